@@ -77,7 +77,7 @@ struct NumberKey {
 };
 
 /// An entry for a table that stores one count for each key.
-struct Tally {
+struct KeyCount {
     NumberKey key;
     std::size_t count;
 };

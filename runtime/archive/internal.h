@@ -115,7 +115,7 @@ inline char* offset_by(const void* address, std::size_t offset) {
     return static_cast<char*>(const_cast<void*>(address)) + offset;
 }
 
-inline bool lies_in(const void* address, const void* start, std::size_t size) {
+inline bool is_within(const void* address, const void* start, std::size_t size) {
     return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(start) <
            size;
 }
@@ -199,7 +199,7 @@ struct Walk {
 };
 
 /// Converts a walk's success to a callback's result. The walk's report has the real error.
-inline Result<> going_on(bool saved) {
+inline Result<> as_result(bool saved) {
     return saved ? Error::Ok : Error::Unsupported;
 }
 

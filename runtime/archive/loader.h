@@ -35,7 +35,7 @@ public:
     bool skip(const Place& place);
     /// Registers an object as the target of references to `id`. `owner` is its shared pointer, if
     /// it has one.
-    bool number(std::uint64_t id, Object object, Object owner, const Place& place);
+    bool register_id(std::uint64_t id, Object object, Object owner, const Place& place);
 
     /// Loads the skipped objects that owners refer to, and checks all references.
     bool link();
@@ -76,7 +76,7 @@ private:
 
     /// Whether the data has provided one field of a struct, and under which name.
     struct Given {
-        enum State : std::uint8_t { Nothing, AwaitsPresentName, ByFormerName, ByPresentName };
+        enum State : std::uint8_t { Nothing, AwaitsCurrentName, ByFormerName, ByCurrentName };
 
         State state;
         /// The value that will be passed to the field's setter.
@@ -106,7 +106,7 @@ private:
     bool skip_unmatched(const Place& place);
     void note_unmatched(std::string_view key, const Place& place);
     bool make_writable(const Target& to, const Place& place);
-    void* hold(const Plan& plan, const Place& place, const void* like = nullptr);
+    void* make_temporary(const Plan& plan, const Place& place, const void* like = nullptr);
     bool source_failed(const Place& place);
     bool unexpected(const char* wanted, const Item& found, const Place& place);
     bool refused(const Plan& plan, const Place& place);
@@ -122,10 +122,10 @@ private:
     bool find_later_key(Item record, std::string_view wanted, const Place& place);
     bool not_a_record(const Item& item, const Plan& plan, const Place& place);
     bool load_late_label(const Target& to, Object owner, const Place& place);
-    bool load_careful_field(const Field& field, const Target& owner, std::size_t slot,
+    bool load_special_field(const Field& field, const Target& owner, std::size_t slot,
                             const Place& place);
     bool compare_constant(const Field& field, const void* object, const Place& place);
-    void* hold_present_value(const Field& field, const Target& owner, const Place& place);
+    void* copy_current_value(const Field& field, const Target& owner, const Place& place);
     bool check_bit_field(const Field& field, const void* value, const Place& place);
     void end_struct(const Target& to, std::size_t first);
 
@@ -215,13 +215,13 @@ private:
     Buffer<void*> created_;
     IndexTable<NamedType> named_types_;
     const Plan* last_owner_plan_ = nullptr;
-    IndexTable<Tally> unmatched_keys_;
+    IndexTable<KeyCount> unmatched_keys_;
     std::size_t reported_bytes_ = 0;
 };
 
 Report load_from(Source& source, Ref object, Plans& plans);
 /// After a failure, checks whether the data from `start` on is malformed. If so, it reports that
 /// instead, as the likelier cause.
-void blame_syntax(Report& report, Source& source, Mark start, Plans& plans);
+void prefer_syntax_error(Report& report, Source& source, Mark start, Plans& plans);
 
 } // namespace mirrorc::saving

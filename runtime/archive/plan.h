@@ -53,7 +53,7 @@ enum class Coding : std::uint8_t {
 constexpr std::uint32_t leave_out_unreplicated = 1u << 31;
 
 /// A virtual base of the class at `offset` in the object.
-struct VirtualStep {
+struct VirtualBase {
     const Base* base;
     std::size_t offset;
 };
@@ -64,7 +64,7 @@ struct Field {
     void* owner_in(const void* object) const;
     /// Returns the address of the member. Check `has_address` first.
     void* value_in(const void* object) const {
-        return virtual_way.empty() ? offset_by(object, offset) : value_in_virtual_base(object);
+        return virtual_path.empty() ? offset_by(object, offset) : value_in_virtual_base(object);
     }
     /// Calls `visit` with the value, which may be a temporary that a getter returned.
     bool read(const void* object, Callback<bool(const void* value)> visit) const;
@@ -84,7 +84,7 @@ struct Field {
     /// The offset from the start of the object, or from the last base in `virtual_path`.
     std::size_t offset = 0;
     /// The virtual bases on the path to `owner`.
-    Buffer<VirtualStep> virtual_way;
+    Buffer<VirtualBase> virtual_path;
     /// It is false for a bit-field, an unaligned member and a computed property.
     bool has_address = true;
     /// A save must use `read`.
@@ -118,8 +118,8 @@ struct VectorBounds {
 };
 
 /// Data that a format has computed for a plan, and caches for later operations.
-struct Memo {
-    virtual ~Memo() = default;
+struct FormatCache {
+    virtual ~FormatCache() = default;
 };
 
 struct Plan {
@@ -250,7 +250,7 @@ struct Plan {
     /// The last plan that this one was found to derive from.
     mutable const Plan* known_base = nullptr;
     /// The last pointer type that was found able to own a new object of this type.
-    mutable const Plan* fit_owner = nullptr;
+    mutable const Plan* checked_owner = nullptr;
     /// The last pointer type that a load created this type for, and the pointer's offset in that
     /// object.
     mutable const Plan* last_owner = nullptr;
@@ -263,8 +263,8 @@ struct Plan {
     mutable std::size_t definition = 0;
     /// The virtual table of an object of exactly this class.
     mutable const void* exact_table = nullptr;
-    mutable std::unique_ptr<Memo> written_schema;
-    mutable std::unique_ptr<Memo> read_schema;
+    mutable std::unique_ptr<FormatCache> written_schema;
+    mutable std::unique_ptr<FormatCache> read_schema;
 };
 
 inline std::uint64_t type_bit(const Type& type) {
@@ -305,7 +305,7 @@ private:
     bool find_serializer(Plan& plan);
     bool saves_only_replicated(const Type& type) const;
     void fill_struct(Plan& plan);
-    void add_fields(Plan& plan, const Type& type, const Field& way, Buffer<const Type*>& seen);
+    void add_fields(Plan& plan, const Type& type, const Field& location, Buffer<const Type*>& seen);
 
     // plan/pool.cpp
     bool suits(const Options& options, std::uint64_t entity_type) const;

@@ -23,7 +23,7 @@ public:
         : plans_(plans), options_(plans.options()), root_(part), root_is_part_(true) {}
 
     /// If there is an `estimator`, this shows it roughly what `write` will produce.
-    bool prepare(Scale* scale);
+    bool prepare(SizeEstimator* estimator);
     /// If it returns false with no error in the report, a guess that the estimator allowed was
     /// wrong.
     bool write(Sink& sink);
@@ -45,7 +45,7 @@ private:
     };
 
     /// An object that is shared, or that is a pointer's target.
-    struct Known {
+    struct TrackedObject {
         Identity key;
         /// Its position in the last walk, or zero if it is not in the data. `give_ids` replaces
         /// this with its `$id`.
@@ -70,7 +70,7 @@ private:
     };
 
     /// The conditions that apply to a value and to everything inside it.
-    struct Surroundings {
+    struct Enclosing {
         bool in_union = false;
         bool in_serializer = false;
         /// A load reads such a component by itself, so it counts as `in_serializer` too.
@@ -89,8 +89,8 @@ private:
     };
 
     bool takes_fast_path(const Plan& plan) const {
-        return plan.is(Plan::Simple) && !around_.in_union &&
-               (plan.struct_bits & sought_bits_) == 0 && around_.preview_depth <= 1 &&
+        return plan.is(Plan::Simple) && !enclosing_.in_union &&
+               (plan.struct_bits & sought_bits_) == 0 && enclosing_.preview_depth <= 1 &&
                nesting_.levels + nesting_.wrappers + plan.depth < max_depth - 1;
     }
 
@@ -99,7 +99,7 @@ private:
     bool value(const Plan& plan, const void* from, const Place& place, bool is_owned = false);
     bool leaf(const Plan& plan, const void* from, const Place& place);
     bool fields(const Plan& plan, const void* from, bool is_owned, const Place& place);
-    bool careful_field(const Plan& plan, const Field& field, const void* from, const Place& place);
+    bool special_field(const Plan& plan, const Field& field, const void* from, const Place& place);
     bool elements(const Plan& plan, const void* from, const Place& place);
     bool scattered_elements(const Plan& plan, const void* from, const Place& place);
     bool optional(const Plan& plan, const void* from, const Place& place);
@@ -130,7 +130,7 @@ private:
     bool sort_entries(const Plan& plan, const void* from, Buffer<KeyedEntry>& sorted,
                       bool& are_names, const Place& place);
     bool sort_by_saved_form(const Plan& plan, Buffer<KeyedEntry>& sorted, const Place& place);
-    bool is_preview() const { return around_.preview_depth != 0; }
+    bool is_preview() const { return enclosing_.preview_depth != 0; }
 
     // save/pointers.cpp
     bool pointer(const Plan& plan, const void* from, const Place& place);
@@ -141,15 +141,15 @@ private:
     /// Returns whether the target must be written here. If not, it writes a reference to it.
     bool enter(const Plan& plan, const void* from, Object target, Label& label, const Place& place);
     bool object(Object target, Label label, bool is_root, const Place& place);
-    bool write_link(const Known& known, const Place& place);
+    bool write_link(const TrackedObject& known, const Place& place);
     bool unnamed(const Place& place);
 
     // save/graph.cpp
-    bool survey(Scale& scale);
+    bool survey(SizeEstimator& estimator);
     /// Records where an object is, and returns its `$id` if it has one yet.
     std::uint64_t locate(Object found, bool is_inner);
     bool locate_bases(Object whole, const Type& type, void* address);
-    const Known* find_whole(Object target) const;
+    const TrackedObject* find_whole(Object target) const;
     void give_ids();
 
     // world/save.cpp
@@ -179,17 +179,17 @@ private:
     bool root_is_part_ = false;
     Sink* sink_ = nullptr;
     /// It is null unless the estimator allows guesses.
-    Scale* guessing_ = nullptr;
+    SizeEstimator* estimator_ = nullptr;
     Pass pass_ = Pass::Write;
     Nesting nesting_;
-    Surroundings around_;
+    Enclosing enclosing_;
 
     // These are null unless the root is a world.
     WorldToSave* world_ = nullptr;
     const EntityMap* entities_ = nullptr;
     std::unique_ptr<WorldToSave> own_world_;
 
-    IndexTable<Known> known_;
+    IndexTable<TrackedObject> tracked_;
     IndexTable<Whole> wholes_;
     /// Objects that are nested deeper than this become deep objects.
     std::size_t deep_limit_ = SIZE_MAX;

@@ -43,7 +43,7 @@ inline std::string_view name_of_key(const Plan& keys, const void* key) {
 
 /// Returns whether a string or enum key cannot be a JSON key. Its map then has another form and
 /// another order.
-inline bool is_odd_key(const Plan& keys, const void* key) {
+inline bool is_unnamable_key(const Plan& keys, const void* key) {
     if (!are_names(keys))
         return false;
     const std::string_view name = name_of_key(keys, key);
@@ -99,7 +99,7 @@ public:
 
     /// The number of different keys.
     std::size_t count = 0;
-    bool has_odd_key = false;
+    bool has_unnamable_key = false;
 
 private:
     MIRRORC_INLINE int compare(const void* left, const void* right) const {
@@ -118,7 +118,7 @@ private:
             if (order > 0)
                 return false;
             count += order != 0 ? 1 : 0;
-            has_odd_key = has_odd_key || is_odd_key(keys_, stack_[at].key);
+            has_unnamable_key = has_unnamable_key || is_unnamable_key(keys_, stack_[at].key);
         }
         return true;
     }
@@ -169,7 +169,7 @@ public:
     static bool add(const Group& group, void* multimap) {
         const Plan& saved = *group.plan->element;
         return saved.element->count(group.list_address) != 0 &&
-               !is_odd_key(*saved.key, group.key_address) &&
+               !is_unnamable_key(*saved.key, group.key_address) &&
                converted_shape(*group.plan)
                    .add_group(multimap, group.key_address, group.list_address);
     }

@@ -80,7 +80,7 @@ private:
 };
 
 /// A sink that estimates how many bytes a save will have.
-class Scale : public Sink {
+class SizeEstimator : public Sink {
 public:
     virtual void restart() {
         total = 0;

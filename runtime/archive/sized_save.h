@@ -30,13 +30,13 @@ private:
 /// Estimates the size of the save, and calls `write`. The first attempt guesses the size of a long
 /// list, and the order of a long map, from a sample. If a guess was wrong, `write` returns false
 /// and is called again.
-inline Report save_sized(Ref object, const Options& options, Scale& scale,
+inline Report save_sized(Ref object, const Options& options, SizeEstimator& estimator,
                          Callback<bool(Saver& saver)> write) {
     const BorrowedPlans plans(options, object);
-    for (;; scale.may_guess = false) {
+    for (;; estimator.may_guess = false) {
         Saver saver(*plans, object);
-        scale.restart();
-        if (!saver.prepare(&scale) || write(saver) || !saver.report)
+        estimator.restart();
+        if (!saver.prepare(&estimator) || write(saver) || !saver.report)
             return std::move(saver.report);
     }
 }

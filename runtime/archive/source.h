@@ -12,7 +12,7 @@ struct Mark {
     const void* upcoming = nullptr;
     /// A counter for the source's own use. A binary source counts the work that the file has
     /// caused.
-    std::size_t tally = 0;
+    std::size_t work = 0;
 };
 
 /// A scalar value, or the start of a value that has parts.
@@ -57,7 +57,7 @@ struct Item {
     Mark start = {};
 
     // These are the state of `Source::advance`.
-    std::size_t steps = 0;
+    std::size_t parts_read = 0;
     const void* container = nullptr;
 };
 
@@ -84,7 +84,7 @@ public:
     virtual bool next_raw(Item& item) { return next(item); }
     /// Moves to the next element of a list, or to the next `key` of any other open item. It returns
     /// false at the end, and after an error.
-    virtual bool step(Item& open) = 0;
+    virtual bool advance(Item& open) = 0;
     /// Returns the length of a list that has just been opened.
     virtual std::size_t length(const Item& list) { return list.count; }
     /// Reads a `Plan::Simple` value, if the data has exactly the form that a save would give it.
@@ -148,7 +148,7 @@ public:
     explicit NodeSource(const Node& node) { cursor.upcoming = &node; }
 
     bool next_raw(Item& item) override;
-    bool step(Item& open) override;
+    bool advance(Item& open) override;
 
 private:
     bool is_before_reserved_key(const Item& record) override;

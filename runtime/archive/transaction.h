@@ -102,21 +102,21 @@ public:
     void post_load_later(const Plan& plan, void* value);
     /// The actions that follow belong to an object that is deeper than the earlier ones, so they
     /// run first.
-    void begin_deeper_steps();
+    void begin_deeper_actions();
 
-    std::size_t step_count() const { return steps_.size(); }
+    std::size_t deferred_count() const { return deferred_.size(); }
     /// Runs the deferred actions from index `first` on now. They must concern only new values.
-    bool take_steps(std::size_t first);
+    bool run_deferred(std::size_t first);
 
     /// Destroys the old values, and runs the deferred actions. It returns false if one fails, which
     /// happens only if a serializer refuses a value that it accepted before.
     bool commit();
 
     /// The storage for new values that deferred actions will use.
-    Arena held;
+    Arena temporaries;
 
 private:
-    struct Step {
+    struct Deferred {
         enum Action { Set, Move, Convert, Insert, PostLoad };
 
         Action action;
@@ -129,7 +129,7 @@ private:
 
     Undo& add_undo(const Plan* plan, void* target);
     void note_copied_parts(const Plan& plan, const void* to, const void* from);
-    static bool take(const Step& step);
+    static bool run(const Deferred& deferred);
     void discard_old_values();
 
     Plans& plans_;
@@ -138,8 +138,8 @@ private:
     Buffer<Object> kept_;
     Buffer<Object> replaced_;
     Buffer<Move> moves_;
-    Buffer<Step> steps_;
-    Buffer<std::size_t> deeper_steps_;
+    Buffer<Deferred> deferred_;
+    Buffer<std::size_t> deeper_starts_;
 };
 
 struct Transaction::Undo {
@@ -176,7 +176,7 @@ public:
 
 private:
     Plans& plans_;
-    IndexTable<Tally> due_;
+    IndexTable<KeyCount> due_;
 };
 
 } // namespace mirrorc::saving

@@ -124,7 +124,7 @@ inline std::string_view enum_name(const Plan& plan, const void* value, std::stri
 
 /// Returns a variant's active alternative and the address of its value. The plan is null for a
 /// `std::monostate`, and the address is null if an exception has left the variant empty.
-Object held_alternative(const Plan& variant, const void* value);
+Object active_alternative(const Plan& variant, const void* value);
 
 /// Returns the name that a save gives to an alternative of this shape.
 std::string alternative_name(const Shape& shape);

@@ -13,9 +13,9 @@ public:
     // binary/source.cpp
 
     /// Checks the file and parses its schema, unless `cache` already has the same one.
-    bool open(Span<std::byte> bytes, std::unique_ptr<Memo>& cache);
+    bool open(Span<std::byte> bytes, std::unique_ptr<FormatCache>& cache);
     bool next(Item& item) override;
-    bool step(Item& open) override;
+    bool advance(Item& open) override;
     bool may_have_late_labels() const override { return false; }
     bool may_have_inner_ids() override { return schema_->has_inner_ids; }
     bool finish() override;

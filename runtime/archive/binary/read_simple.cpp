@@ -216,7 +216,7 @@ bool BinarySource::read_rows(Item& list, const Rows& rows) {
     if (!at)
         return false;
     cursor.position = at;
-    list.steps += rows.count;
+    list.parts_read += rows.count;
     return true;
 }
 

@@ -72,7 +72,7 @@ struct FileType {
 };
 
 /// A parsed schema. It refers to plans, and so must not outlive them.
-struct FileSchema final : Memo {
+struct FileSchema final : FormatCache {
     /// Returns false if the bytes are not a valid schema.
     bool parse(std::string_view given);
 

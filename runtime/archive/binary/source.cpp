@@ -29,7 +29,7 @@ constexpr std::string_view cut_short = "a value runs past its end";
 
 } // namespace
 
-bool BinarySource::open(Span<std::byte> bytes, std::unique_ptr<Memo>& cache) {
+bool BinarySource::open(Span<std::byte> bytes, std::unique_ptr<FormatCache>& cache) {
     const std::string_view file(reinterpret_cast<const char*>(bytes.begin()), bytes.size());
     const std::size_t header = binary_signature.size() + 1;
     if (file.substr(0, binary_signature.size()) != binary_signature)
@@ -225,7 +225,7 @@ bool BinarySource::read_pointer(bool is_root, Item& item, std::size_t depth) {
 
 /// Reads the contents of an optional or an owner.
 bool BinarySource::read_contents(const FileType& type, Label label, Item& item, std::size_t depth) {
-    const Mark start{cursor.position, &type, cursor.tally};
+    const Mark start{cursor.position, &type, cursor.work};
     if (label.empty()) {
         if (!read(&type, item, depth + 1))
             return false;
@@ -249,16 +249,16 @@ MIRRORC_NOINLINE bool BinarySource::read_document(Item& item) {
     return true;
 }
 
-bool BinarySource::step(Item& open) {
-    if (open.form == Item::Graph && open.steps++ == 0) {
+bool BinarySource::advance(Item& open) {
+    if (open.form == Item::Graph && open.parts_read++ == 0) {
         key = objects_key;
         cursor.upcoming = &deep_objects_;
         return true;
     }
-    if (open.form > Item::Record || open.steps == open.count)
+    if (open.form > Item::Record || open.parts_read == open.count)
         return false;
     const FileType& type = *static_cast<const FileType*>(open.container);
-    const std::size_t index = open.steps++;
+    const std::size_t index = open.parts_read++;
     if (open.form == Item::List) {
         cursor.upcoming = type.code == TypeCode::Characters ? &character_
                           : type.code == TypeCode::Pair     ? type.parts[index]
@@ -312,8 +312,8 @@ bool BinarySource::read_zero() {
 /// Limits the work, since nested counts and long names could need far more memory than the file has
 /// bytes.
 bool BinarySource::charge(std::uint64_t work) {
-    cursor.tally += static_cast<std::size_t>(work);
-    return cursor.tally / work_per_byte <= size_ ||
+    cursor.work += static_cast<std::size_t>(work);
+    return cursor.work / work_per_byte <= size_ ||
            damaged("it asks for more than its size justifies");
 }
 
@@ -324,7 +324,7 @@ MIRRORC_NOINLINE bool BinarySource::damaged(std::string_view cause) {
 } // namespace saving
 
 Report BinaryReader::read(ArchiveWriter& out) {
-    std::unique_ptr<saving::Memo> schema;
+    std::unique_ptr<saving::FormatCache> schema;
     saving::BinarySource source;
     if (source.open(bytes_, schema) && source.copy(out))
         source.finish();
@@ -333,7 +333,7 @@ Report BinaryReader::read(ArchiveWriter& out) {
 
 Report load(Ref object, BinaryReader& reader, const Options& options) {
     const saving::BorrowedPlans plans(options, object);
-    std::unique_ptr<saving::Memo>& schema = plans->of(object.shape()).read_schema;
+    std::unique_ptr<saving::FormatCache>& schema = plans->of(object.shape()).read_schema;
     saving::BinarySource source;
     if (!source.open(reader.bytes(), schema))
         return {source.problem, source.explanation};

@@ -12,7 +12,7 @@ namespace saving {
 
 namespace {
 
-class BinaryScale final : public Scale {
+class BinarySizeEstimator final : public SizeEstimator {
 public:
     bool simple(const Plan& plan, const void* value) override {
         total += size_of_value(plan, value);
@@ -51,7 +51,7 @@ private:
             return size;
         }
         if (plan.coding == Coding::Variant) {
-            const Object held = held_alternative(plan, value);
+            const Object held = active_alternative(plan, value);
             return held.plan ? 2 + size_of_value(*held.plan->element, held.address) : 1;
         }
         if (plan.coding == Coding::Converted)
@@ -89,7 +89,7 @@ private:
 };
 
 /// A cached schema. A type has the same schema in every file, unless pointers add other types.
-struct WrittenSchema final : Memo {
+struct WrittenSchema final : FormatCache {
     explicit WrittenSchema(std::string written) : bytes(std::move(written)) {}
 
     std::string bytes;
@@ -101,14 +101,14 @@ public:
         : bytes_(bytes), file_start_(bytes.size()), out_(start()) {}
 
     bool simple(const Plan& plan, const void* value) override {
-        if (is_careful && may_give_up(plan))
+        if (is_retry && may_give_up(plan))
             return false;
         out_ = put_value(plan, static_cast<const char*>(value), out_);
         return true;
     }
     bool simple_entry(const Plan& number, const void* key, const Plan& plan,
                       const void* value) override {
-        if (is_careful)
+        if (is_retry)
             return false;
         char* const out = make_room(out_);
         write_as(out, read_integer(key, number.number));
@@ -166,13 +166,13 @@ public:
     /// Writes the schema, its size and the checksum.
     void finish() {
         const bool is_usual = !has_objects_ && inner_targets.empty();
-        std::unique_ptr<Memo> unusual;
-        std::unique_ptr<Memo>& memo = is_usual ? root_->written_schema : unusual;
-        if (!memo) {
+        std::unique_ptr<FormatCache> unusual;
+        std::unique_ptr<FormatCache>& cache = is_usual ? root_->written_schema : unusual;
+        if (!cache) {
             schema_.index_of(*root_);
-            memo = std::make_unique<WrittenSchema>(schema_.finish(inner_targets));
+            cache = std::make_unique<WrittenSchema>(schema_.finish(inner_targets));
         }
-        const std::string& schema = static_cast<const WrittenSchema&>(*memo).bytes;
+        const std::string& schema = static_cast<const WrittenSchema&>(*cache).bytes;
         out_ = make_room(put(out_, schema.data(), schema.size()));
         write_as(out_, static_cast<std::uint32_t>(schema.size()));
         flush(out_ + 4);
@@ -182,7 +182,7 @@ public:
     }
 
     /// The fast path has given up on this object before.
-    bool is_careful = false;
+    bool is_retry = false;
 
 private:
     /// Returns the pointer tag for an object inside the outermost one.
@@ -279,7 +279,7 @@ private:
     }
 
     char* put_variant(const Plan& plan, const char* from, char* out) {
-        const Object held = held_alternative(plan, from);
+        const Object held = active_alternative(plan, from);
         has_given_up = has_given_up || !held.address;
         out = put_varint(make_room(out), held.plan ? tag_of(*held.plan) + typed_object : 0);
         return held.plan
@@ -321,7 +321,7 @@ private:
         const Plan& keys = *plan.element->key;
         const Plan& element = *plan.element->element->element;
         const Groups groups(plan, from, entries_);
-        has_given_up = has_given_up || groups.has_odd_key;
+        has_given_up = has_given_up || groups.has_unnamable_key;
         out = put_varint(make_room(out), 2 * groups.count + (are_names(keys) ? 1 : 0));
         groups.each([&](const void* key, std::size_t first, std::size_t count) {
             out = put_value(keys, static_cast<const char*>(key), out);
@@ -347,16 +347,16 @@ private:
 
 Report save(Ref object, BinaryWriter& writer, const Options& options) {
     using namespace saving;
-    BinaryScale scale;
+    BinarySizeEstimator estimator;
     bool has_given_up = false;
-    return save_sized(object, options, scale, [&](Saver& saver) {
+    return save_sized(object, options, estimator, [&](Saver& saver) {
         const auto* known =
             static_cast<const WrittenSchema*>(saver.root_plan().written_schema.get());
         const std::size_t schema = known ? known->bytes.size() + 32 : 1024;
-        Appending bytes(writer.bytes(), scale.total + scale.total / 64 + schema);
+        Appending bytes(writer.bytes(), estimator.total + estimator.total / 64 + schema);
         BinarySink sink(writer.bytes());
-        sink.is_limited = scale.has_guessed;
-        sink.is_careful = has_given_up;
+        sink.is_limited = estimator.has_guessed;
+        sink.is_retry = has_given_up;
         const bool is_written = saver.write(sink);
         has_given_up = has_given_up || sink.has_given_up;
         if (!is_written || sink.has_given_up)

@@ -13,7 +13,7 @@ public:
 
     // json/source.cpp
     bool next_raw(Item& item) override;
-    bool step(Item& open) override;
+    bool advance(Item& open) override;
     std::size_t length(const Item&) override { return lengths_.of(cursor.position); }
     bool may_have_inner_ids() override;
     bool finish() override;

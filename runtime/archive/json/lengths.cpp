@@ -102,13 +102,13 @@ MIRRORC_INLINE Block read_block(const char* at, const char* end, StringTracker& 
 } // namespace
 
 std::size_t ListLengths::of(const char* at) {
-    if (scan_letter(at, text_.data() + text_.size(), ']'))
+    if (scan_char(at, text_.data() + text_.size(), ']'))
         return 0;
     if (!has_counted_all_ && bytes_seen_ / 2 > text_.size() + 4096)
         count_all();
-    const Known* first = known_.begin();
-    for (const Known* last = known_.end(); first != last;) {
-        const Known* const middle = first + (last - first) / 2;
+    const KnownLength* first = known_.begin();
+    for (const KnownLength* last = known_.end(); first != last;) {
+        const KnownLength* const middle = first + (last - first) / 2;
         if (middle->start == at)
             return middle->length;
         middle->start < at ? first = middle + 1 : last = middle;

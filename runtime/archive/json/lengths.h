@@ -14,7 +14,7 @@ public:
     std::size_t of(const char* at);
 
 private:
-    struct Known {
+    struct KnownLength {
         const char* start;
         std::size_t length;
     };
@@ -28,7 +28,7 @@ private:
     std::size_t bytes_seen_ = 0;
     bool has_counted_all_ = false;
     /// The longer lists of the whole text, in their order.
-    Buffer<Known> known_;
+    Buffer<KnownLength> known_;
 };
 
 } // namespace mirrorc::saving

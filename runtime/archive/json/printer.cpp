@@ -98,22 +98,22 @@ char* JsonPrinter::list(const Plan& plan, const void* from, char* out) {
 
 char* JsonPrinter::tuple(const Plan& plan, const void* from, char* out) {
     for (std::size_t at = 0; at < plan.parts.size(); ++at)
-        out = part(*plan.parts[at], plan.at(from, at), letter(at == 0 ? '[' : ',', out));
-    return letter(']', out);
+        out = part(*plan.parts[at], plan.at(from, at), put_char(at == 0 ? '[' : ',', out));
+    return put_char(']', out);
 }
 
 char* JsonPrinter::variant(const Plan& plan, const void* from, char* out) {
-    const Object held = held_alternative(plan, from);
+    const Object held = active_alternative(plan, from);
     has_given_up = has_given_up || !held.address;
     if (!held.plan)
         return put(out, "null", 4);
     out = quoted(held.plan->label, put(out, "{\"$type\":", 9));
-    return letter('}', part(*held.plan->element, held.address, put(out, ",\"$value\":", 10)));
+    return put_char('}', part(*held.plan->element, held.address, put(out, ",\"$value\":", 10)));
 }
 
 char* JsonPrinter::bitset(const Plan& plan, const void* from, char* out) {
     static constexpr char words[2][8] = {"false,", "true,"};
-    out = letter('[', out);
+    out = put_char('[', out);
     for (std::size_t at = 0; at < plan.length; ++at) {
         const unsigned bit = static_cast<const unsigned char*>(from)[at / 8] >> at % 8 & 1u;
         out = make_room(out);
@@ -127,10 +127,10 @@ char* JsonPrinter::bitset(const Plan& plan, const void* from, char* out) {
 char* JsonPrinter::multiset(const Plan& plan, const void* from, char* out) {
     char opening = '[';
     each_element(plan, from, [&](void* element) {
-        out = part(*plan.element->element, element, letter(std::exchange(opening, ','), out));
+        out = part(*plan.element->element, element, put_char(std::exchange(opening, ','), out));
         return true;
     });
-    return opening == '[' ? put(out, "[]", 2) : letter(']', out);
+    return opening == '[' ? put(out, "[]", 2) : put_char(']', out);
 }
 
 char* JsonPrinter::multimap(const Plan& plan, const void* from, char* out) {
@@ -138,18 +138,18 @@ char* JsonPrinter::multimap(const Plan& plan, const void* from, char* out) {
     const Plan& element = *plan.element->element->element;
     const bool by_name = are_names(keys);
     const Groups groups(plan, from, entries_);
-    has_given_up = has_given_up || groups.has_odd_key;
+    has_given_up = has_given_up || groups.has_unnamable_key;
     if (groups.count == 0)
         return put(out, by_name ? "{}" : "[]", 2);
     char opening = by_name ? '{' : '[';
     groups.each([&](const void* key, std::size_t first, std::size_t count) {
-        out = letter(std::exchange(opening, ','), out);
-        out = letter(by_name ? ':' : ',', part(keys, key, by_name ? out : letter('[', out)));
+        out = put_char(std::exchange(opening, ','), out);
+        out = put_char(by_name ? ':' : ',', part(keys, key, by_name ? out : put_char('[', out)));
         for (std::size_t at = first; at != first + count; ++at)
-            out = part(element, groups.value(at), letter(at == first ? '[' : ',', out));
+            out = part(element, groups.value(at), put_char(at == first ? '[' : ',', out));
         out = put(out, "]]", by_name ? 1 : 2);
     });
-    return letter(by_name ? '}' : ']', out);
+    return put_char(by_name ? '}' : ']', out);
 }
 
 /// Prints anything that is neither a struct nor a plain list. `is_held` says that the value is the
@@ -241,18 +241,18 @@ MIRRORC_NOINLINE char* JsonPrinter::unusual(const Plan& plan, const void* from, 
     return out;
 }
 
-bool JsonScale::simple(const Plan& plan, const void* value) {
+bool JsonSizeEstimator::simple(const Plan& plan, const void* value) {
     if (indent_ == 0)
         add(size_of_value(plan, value));
     return indent_ == 0;
 }
 
-void JsonScale::begin_object(const Plan&, Label label, bool) {
+void JsonSizeEstimator::begin_object(const Plan&, Label label, bool) {
     if (!label.type.empty())
         add(label.type.size() + 10);
 }
 
-std::size_t JsonScale::size_of_value(const Plan& plan, const void* value) {
+std::size_t JsonSizeEstimator::size_of_value(const Plan& plan, const void* value) {
     switch (plan.coding) {
     case Coding::Struct: {
         std::size_t size = 1;
@@ -271,7 +271,7 @@ std::size_t JsonScale::size_of_value(const Plan& plan, const void* value) {
         return size;
     }
     case Coding::Variant: {
-        const Object held = held_alternative(plan, value);
+        const Object held = active_alternative(plan, value);
         return held.plan
                    ? 22 + held.plan->label.size() + size_of_value(*held.plan->element, held.address)
                    : 4;
@@ -301,7 +301,7 @@ std::size_t JsonScale::size_of_value(const Plan& plan, const void* value) {
     }
 }
 
-std::size_t JsonScale::size_of_float(Coding coding, const void* value) {
+std::size_t JsonSizeEstimator::size_of_float(Coding coding, const void* value) {
     std::size_t& size = float_size_[coding == Coding::F32 ? 0 : 1];
     // The interval is a prime, so that the sample does not always hit the same field.
     if (++floats_ % 37 == 0) {
@@ -313,7 +313,7 @@ std::size_t JsonScale::size_of_float(Coding coding, const void* value) {
     return size;
 }
 
-std::size_t JsonScale::size_of_converted(const Plan& plan, const void* value) {
+std::size_t JsonSizeEstimator::size_of_converted(const Plan& plan, const void* value) {
     const Plan& saved = *plan.element;
     if (!is_multimap(plan) && !is_multiset(plan))
         return size_of_value(saved, AtomicValue(plan, value).bytes);
@@ -326,7 +326,7 @@ std::size_t JsonScale::size_of_converted(const Plan& plan, const void* value) {
     return size;
 }
 
-std::size_t JsonScale::size_of_list(const Plan& plan, const void* value) {
+std::size_t JsonSizeEstimator::size_of_list(const Plan& plan, const void* value) {
     const std::size_t count = plan.count(value);
     if (count == 0)
         return 2;

@@ -32,7 +32,7 @@ private:
     char* bitset(const Plan& plan, const void* from, char* out);
     char* multiset(const Plan& plan, const void* from, char* out);
     char* multimap(const Plan& plan, const void* from, char* out);
-    char* letter(char one, char* out) {
+    char* put_char(char one, char* out) {
         out = make_room(out);
         *out = one;
         return out + 1;
@@ -47,9 +47,9 @@ private:
 void append_quoted(std::string& out, std::string_view text);
 
 /// Estimates the length of a save's text, so that its memory can be allocated once.
-class JsonScale final : public Scale {
+class JsonSizeEstimator final : public SizeEstimator {
 public:
-    explicit JsonScale(unsigned indent) : indent_(indent) {}
+    explicit JsonSizeEstimator(unsigned indent) : indent_(indent) {}
 
     bool simple(const Plan& plan, const void* value) override;
     void scalar(const Plan& plan, const void* value) override { add(size_of_value(plan, value)); }
@@ -71,7 +71,7 @@ public:
     }
     void end_map(bool) override { --depth_; }
     void restart() override {
-        Scale::restart();
+        SizeEstimator::restart();
         depth_ = 0;
     }
 

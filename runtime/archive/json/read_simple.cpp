@@ -44,13 +44,13 @@ MIRRORC_NOINLINE const char* read_whole(const char* at, const char* end, Kind ki
 /// Reads a key with its quotes, and the colon after it.
 MIRRORC_INLINE const char* read_key(const char* at, const char* end, std::string_view quoted) {
     at = at ? scan_word(skip_space(at, end), end, quoted) : nullptr;
-    return at ? scan_letter(at, end, ':') : nullptr;
+    return at ? scan_char(at, end, ':') : nullptr;
 }
 
 /// Reads a field's `json_key`, allowing white space in it.
 MIRRORC_NOINLINE const char* read_spaced_key(const char* at, const char* end, const Field& field,
                                              bool is_first) {
-    at = is_first ? at : scan_letter(at, end, ',');
+    at = is_first ? at : scan_char(at, end, ',');
     return read_key(at, end, {&field.json_key[1], field.json_key_size - 2});
 }
 
@@ -62,7 +62,7 @@ MIRRORC_INLINE const char* JsonSource::read_value(const Plan& plan, void* value,
         return plan.coding >= Coding::F32 ? read_float(at, end_, plan.coding, value)
                                           : read_whole(at, end_, plan.number, value);
     if (plan.coding == Coding::Struct)
-        return read_fields(plan, value, scan_letter(at, end_, '{'), true);
+        return read_fields(plan, value, scan_char(at, end_, '{'), true);
     if (plan.coding > Coding::Struct && plan.coding != Coding::Optional)
         return plan.is_contiguous ? read_list(plan, value, at) : read_standard(plan, value, at);
     return read_scalar(plan, value, at);
@@ -75,7 +75,7 @@ bool JsonSource::read_simple(const Plan& plan, void* value) {
 }
 
 bool JsonSource::read_simple_fields(const Item& record, const Plan& plan, void* value) {
-    const char* const after = read_fields(plan, value, cursor.position, record.steps == 0);
+    const char* const after = read_fields(plan, value, cursor.position, record.parts_read == 0);
     cursor.position = after ? after : cursor.position;
     return after;
 }
@@ -144,7 +144,7 @@ const char* JsonSource::read_fields(const Plan& plan, void* value, const char* a
         at = at ? read_value(*field.plan, offset_by(value, field.offset), at) : nullptr;
         skipped_comma = 0;
     }
-    return at ? scan_letter(at, end_, '}') : nullptr;
+    return at ? scan_char(at, end_, '}') : nullptr;
 }
 
 /// Reads a short list of numbers into a buffer, which costs less than counting it first.
@@ -167,7 +167,7 @@ MIRRORC_NOINLINE const char* JsonSource::read_numbers(const Plan& plan, void* va
 }
 
 const char* JsonSource::read_list(const Plan& plan, void* value, const char* at) {
-    at = scan_letter(at, end_, '[');
+    at = scan_char(at, end_, '[');
     if (!at)
         return nullptr;
     const bool is_array = plan.coding == Coding::Array;
@@ -185,12 +185,12 @@ const char* JsonSource::read_list(const Plan& plan, void* value, const char* at)
     char* element = filler.first;
     for (std::size_t index = 0; index < count; ++index, element += plan.element->size) {
         filler.construct(*plan.element, element);
-        at = index == 0 ? at : scan_letter(at, end_, ',');
+        at = index == 0 ? at : scan_char(at, end_, ',');
         at = at ? read_value(*plan.element, element, at) : nullptr;
         if (!at)
             return nullptr;
     }
-    return scan_letter(at, end_, ']');
+    return scan_char(at, end_, ']');
 }
 
 MIRRORC_NOINLINE const char* JsonSource::read_standard(const Plan& plan, void* value,
@@ -213,10 +213,10 @@ MIRRORC_NOINLINE const char* JsonSource::read_standard(const Plan& plan, void* v
 
 const char* JsonSource::read_tuple(const Plan& plan, void* value, const char* at) {
     for (std::size_t index = 0; at && index < plan.parts.size(); ++index) {
-        at = scan_letter(at, end_, index == 0 ? '[' : ',');
+        at = scan_char(at, end_, index == 0 ? '[' : ',');
         at = at ? read_value(*plan.parts[index], plan.at(value, index), at) : nullptr;
     }
-    return at ? scan_letter(at, end_, ']') : nullptr;
+    return at ? scan_char(at, end_, ']') : nullptr;
 }
 
 const char* JsonSource::read_variant(const Plan& plan, void* value, const char* at) {
@@ -224,16 +224,16 @@ const char* JsonSource::read_variant(const Plan& plan, void* value, const char* 
     if (const char* const after = scan_word(at, end_, "null"))
         return choose_no_value(plan, value) ? after : nullptr;
     std::string_view name;
-    at = read_key(scan_letter(at, end_, '{'), end_, "\"$type\"");
-    at = at ? scan_letter(at, end_, '"') : nullptr;
+    at = read_key(scan_char(at, end_, '{'), end_, "\"$type\"");
+    at = at ? scan_char(at, end_, '"') : nullptr;
     at = at ? scan_string(at, end_, name, decoded_text_) : nullptr;
-    at = at ? read_key(scan_letter(at, end_, ','), end_, "\"$value\"") : nullptr;
+    at = at ? read_key(scan_char(at, end_, ','), end_, "\"$value\"") : nullptr;
     for (std::size_t index = 0; at && index < plan.parts.size(); ++index) {
         if (!plan.parts[index] || plan.parts[index]->label != name)
             continue;
         void* const held = choose_alternative(plan, value, index);
         at = held ? read_value(*plan.parts[index]->element, held, at) : nullptr;
-        return at ? scan_letter(at, end_, '}') : nullptr;
+        return at ? scan_char(at, end_, '}') : nullptr;
     }
     return nullptr;
 }
@@ -243,7 +243,7 @@ const char* JsonSource::read_bitset(const Plan& plan, void* value, const char* a
     static constexpr char endings[2][5] = {"alse", "true"};
     unsigned byte = 0;
     for (std::size_t index = 0; index < plan.length; ++index) {
-        at = scan_letter(at, end_, index == 0 ? '[' : ',');
+        at = scan_char(at, end_, index == 0 ? '[' : ',');
         at = at ? skip_space(at, end_) : nullptr;
         if (!at || end_ - at < 5)
             return nullptr;
@@ -254,7 +254,7 @@ const char* JsonSource::read_bitset(const Plan& plan, void* value, const char* a
         byte = (index % 8 == 0 ? 0 : byte) | bit << index % 8;
         static_cast<unsigned char*>(value)[index / 8] = static_cast<unsigned char>(byte);
     }
-    return scan_letter(at, end_, ']');
+    return scan_char(at, end_, ']');
 }
 
 const char* JsonSource::read_multimap(const Plan& plan, void* value, const char* at) {
@@ -262,22 +262,22 @@ const char* JsonSource::read_multimap(const Plan& plan, void* value, const char*
     const bool by_name = are_names(keys);
     const char closing = by_name ? '}' : ']';
     const GroupLoader::Group& group = groups_.begin(plan, value);
-    at = scan_letter(at, end_, by_name ? '{' : '[');
-    if (const char* const after = at ? scan_letter(at, end_, closing) : nullptr)
+    at = scan_char(at, end_, by_name ? '{' : '[');
+    if (const char* const after = at ? scan_char(at, end_, closing) : nullptr)
         return after;
     while (at) {
-        at = scan_letter(at, end_, by_name ? '"' : '[');
+        at = scan_char(at, end_, by_name ? '"' : '[');
         if (at)
             at = by_name ? read_text(keys, group.key_address, at)
                          : read_value(keys, group.key_address, at);
-        at = at ? scan_letter(at, end_, by_name ? ':' : ',') : nullptr;
+        at = at ? scan_char(at, end_, by_name ? ':' : ',') : nullptr;
         at = at ? read_list(*plan.element->element, group.list_address, at) : nullptr;
-        at = at && !by_name ? scan_letter(at, end_, ']') : at;
+        at = at && !by_name ? scan_char(at, end_, ']') : at;
         if (!at || !GroupLoader::add(group, value))
             return nullptr;
-        if (const char* const after = scan_letter(at, end_, closing))
+        if (const char* const after = scan_char(at, end_, closing))
             return after;
-        at = scan_letter(at, end_, ',');
+        at = scan_char(at, end_, ',');
     }
     return nullptr;
 }

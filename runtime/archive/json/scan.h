@@ -13,7 +13,7 @@ inline const char* skip_space(const char* at, const char* end) {
     return at;
 }
 
-MIRRORC_INLINE const char* scan_letter(const char* at, const char* end, char wanted) {
+MIRRORC_INLINE const char* scan_char(const char* at, const char* end, char wanted) {
     if (MIRRORC_LIKELY(at != end && *at == wanted))
         return at + 1;
     at = skip_space(at, end);

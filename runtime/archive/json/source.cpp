@@ -63,14 +63,14 @@ bool JsonSource::next_raw(Item& item) {
     return true;
 }
 
-bool JsonSource::step(Item& open) {
+bool JsonSource::advance(Item& open) {
     const bool is_list = open.form == Item::List;
     const char* at = skip_space(cursor.position, end_);
     if (at != end_ && *at == (is_list ? ']' : '}')) {
         cursor.position = at + 1;
         return false;
     }
-    if (open.steps++ != 0) {
+    if (open.parts_read++ != 0) {
         if (at == end_ || *at != ',')
             return lacks(at, is_list ? "`,` or `]`" : "`,` or `}`");
         ++at;
@@ -80,14 +80,14 @@ bool JsonSource::step(Item& open) {
         return true;
     }
 
-    const char* const name = scan_letter(at, end_, '"');
+    const char* const name = scan_char(at, end_, '"');
     if (!name)
         return lacks(at, "a key in quotes");
     at = scan_string(name, end_, key, decoded_key_);
     if (!at)
         return malformed(name - 1, bad_string);
     written_key = {name, static_cast<std::size_t>(at - 1 - name)};
-    const char* const value = scan_letter(at, end_, ':');
+    const char* const value = scan_char(at, end_, ':');
     if (!value)
         return lacks(at, "`:`");
     cursor.position = value;
@@ -95,8 +95,9 @@ bool JsonSource::step(Item& open) {
 }
 
 bool JsonSource::is_before_reserved_key(const Item& record) {
-    const char* at = record.steps == 0 ? cursor.position : scan_letter(cursor.position, end_, ',');
-    at = at ? scan_letter(at, end_, '"') : nullptr;
+    const char* at =
+        record.parts_read == 0 ? cursor.position : scan_char(cursor.position, end_, ',');
+    at = at ? scan_char(at, end_, '"') : nullptr;
     return at && at != end_ && (*at == '$' || *at == '\\');
 }
 

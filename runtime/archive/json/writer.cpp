@@ -19,8 +19,7 @@ public:
         Label label;
         // A variant takes the general path, since an optional or a pointer around it may need a
         // wrapper.
-        const bool needs_care =
-            plan.coding == Coding::Variant || (is_careful_ && may_give_up(plan));
+        const bool needs_care = plan.coding == Coding::Variant || (is_retry_ && may_give_up(plan));
         if (writer_.indent_ != 0 || needs_care || !prepare_bypass(plan, label))
             return false;
         char* const out = printer_.start();
@@ -41,14 +40,14 @@ public:
     }
 
     static Report save(Ref object, JsonWriter& writer, const Options& options) {
-        JsonScale scale(writer.indent_);
+        JsonSizeEstimator estimator(writer.indent_);
         bool has_given_up = false;
-        return save_sized(object, options, scale, [&](Saver& saver) {
-            Appending text(writer.text_, scale.total + scale.total / 16);
+        return save_sized(object, options, estimator, [&](Saver& saver) {
+            Appending text(writer.text_, estimator.total + estimator.total / 16);
             JsonWriter progress = writer;
             JsonSink sink(progress);
-            sink.printer_.is_limited = scale.has_guessed;
-            sink.is_careful_ = has_given_up;
+            sink.printer_.is_limited = estimator.has_guessed;
+            sink.is_retry_ = has_given_up;
             text.is_kept =
                 saver.write(sink) && !sink.printer_.has_overflowed && !sink.printer_.has_given_up;
             has_given_up = has_given_up || sink.printer_.has_given_up;
@@ -61,7 +60,7 @@ private:
     JsonWriter& writer_;
     JsonPrinter printer_;
     /// The fast path has given up on this object before.
-    bool is_careful_ = false;
+    bool is_retry_ = false;
 };
 
 namespace {

@@ -12,9 +12,9 @@ namespace mirrorc::saving {
 namespace {
 
 /// Walks the values that are about to be destroyed.
-class Undertaker {
+class Discarder {
 public:
-    Undertaker(Plans& plans, Observers& observers) : plans_(plans), observers_(observers) {}
+    Discarder(Plans& plans, Observers& observers) : plans_(plans), observers_(observers) {}
 
     /// Walks a value that was moved from `origin`. With `may_cut`, it takes over the owners deep
     /// inside it.
@@ -59,7 +59,7 @@ private:
     /// Returns the address that a part had before the move. The contents of an optional move with
     /// it.
     const void* before_its_move(const void* part) const {
-        if (!lies_in(part, moved_.address, moved_.plan->size))
+        if (!is_within(part, moved_.address, moved_.plan->size))
             return part;
         return static_cast<const char*>(origin_) +
                (static_cast<const char*>(part) - static_cast<const char*>(moved_.address));
@@ -122,15 +122,15 @@ void Transaction::discard_old_values() {
         return old_values_.destroy_values();
 
     Observers observers(plans_, kept_, moves_);
-    Undertaker undertaker(plans_, observers);
+    Discarder discarder(plans_, observers);
     for (const Undo* undo = first; undo; undo = undo->previous) {
         if (ends_objects(*undo))
-            undertaker.examine({undo->plan, undo->old_value}, undo->target, true);
+            discarder.examine({undo->plan, undo->old_value}, undo->target, true);
     }
     for (const Object& value : replaced_)
-        undertaker.examine(value, value.address, false);
+        discarder.examine(value, value.address, false);
     old_values_.destroy_values();
-    undertaker.release();
+    discarder.release();
     observers.settle();
 }
 

@@ -4,7 +4,7 @@
 
 namespace mirrorc::saving {
 
-bool Loader::number(std::uint64_t id, Object object, Object owner, const Place& place) {
+bool Loader::register_id(std::uint64_t id, Object object, Object owner, const Place& place) {
     if (in_serializer_)
         return links_in_serializer(place);
     Numbered& numbered = numbered_[id];
@@ -16,12 +16,13 @@ bool Loader::number(std::uint64_t id, Object object, Object owner, const Place& 
     // The owner itself may move, as a key does.
     const detail::PointerShape& shape = owner.plan->pointer();
     if (!shape.owner_shape) {
-        numbered.owner = {owner.plan, transaction.held.make_copy(*owner.plan, owner.address)};
+        numbered.owner = {owner.plan,
+                          transaction.temporaries.make_copy(*owner.plan, owner.address)};
         return true;
     }
     if (!last_owner_plan_ || last_owner_plan_->shape != shape.owner_shape)
         last_owner_plan_ = &plans_.of(*shape.owner_shape);
-    numbered.owner = {last_owner_plan_, transaction.held.make(*last_owner_plan_)};
+    numbered.owner = {last_owner_plan_, transaction.temporaries.make(*last_owner_plan_)};
     shape.get_owner(owner.address, numbered.owner.address);
     return true;
 }
@@ -59,11 +60,11 @@ bool Loader::load_skipped_object(std::size_t link) {
         return true;
     const Place objects{nullptr, 0, id_key};
     const Place place = objects.element(static_cast<std::size_t>(waiting.id));
-    void* const owner = hold(*waiting.pointer.plan, place);
+    void* const owner = make_temporary(*waiting.pointer.plan, place);
     if (!owner)
         return false;
     source_->cursor = skipped_[numbered->skipped - 1];
-    transaction.begin_deeper_steps();
+    transaction.begin_deeper_actions();
     if (!load({waiting.pointer.plan, owner, true}, place))
         return false;
     if (waiting.pointer.plan->pointer().owns == Ownership::Unique)

@@ -105,11 +105,11 @@ MIRRORC_NOINLINE bool Loader::wrong_length(std::size_t found, std::size_t length
 // The length of a list can be wrong only in malformed text, and `load_from` then finds the cause.
 
 bool Loader::step_to_element(Item& list, const Place& place) {
-    return source_->step(list) || malformed_list(place);
+    return source_->advance(list) || malformed_list(place);
 }
 
 bool Loader::end_list(Item& item, const Place& place) {
-    return (!source_->step(item) && !source_->has_failed()) || malformed_list(place);
+    return (!source_->advance(item) && !source_->has_failed()) || malformed_list(place);
 }
 
 MIRRORC_NOINLINE bool Loader::malformed_list(const Place& place) {

@@ -8,9 +8,9 @@ namespace {
 
 /// A short-lived buffer for the saved form of a standard container, which copies it at once. Other
 /// saved forms last as long as the load. It is on the heap, since serializers may nest deeply.
-class BriefValue {
+class ShortLivedValue {
 public:
-    MIRRORC_NOINLINE explicit BriefValue(const Target& to) {
+    MIRRORC_NOINLINE explicit ShortLivedValue(const Target& to) {
         const Plan& saved = *to.plan->element;
         if (to.is_new && to.plan->shape->converted() == saved.shape &&
             saved.shape->can(Shape::DefaultConstructible) &&
@@ -140,10 +140,10 @@ MIRRORC_NOINLINE bool Loader::load_converted(const Target& to, const Place& plac
     if (++nesting_.wrappers > max_depth)
         return too_deep(place);
     const Mark start = source_->cursor;
-    const std::size_t first_step = transaction.step_count();
+    const std::size_t first_deferred = transaction.deferred_count();
     const std::size_t first_created = created_.size();
-    const BriefValue brief(to);
-    void* const saved = brief.address ? brief.address : hold(saved_plan, place);
+    const ShortLivedValue brief(to);
+    void* const saved = brief.address ? brief.address : make_temporary(saved_plan, place);
     {
         const Scoped inside(in_serializer_, true);
         const Scoped outside_union(in_union_, false);
@@ -151,7 +151,7 @@ MIRRORC_NOINLINE bool Loader::load_converted(const Target& to, const Place& plac
             return false;
     }
     --nesting_.wrappers;
-    if (!transaction.take_steps(first_step))
+    if (!transaction.run_deferred(first_deferred))
         return fail(Error::Unsupported, place, {"a checked value could not be stored"});
     const Object whole{&saved_plan, saved};
     PostLoader(plans_, {created_.begin() + first_created, created_.size() - first_created})
@@ -163,7 +163,7 @@ MIRRORC_NOINLINE bool Loader::load_converted(const Target& to, const Place& plac
 MIRRORC_NOINLINE bool Loader::convert(Mark start, void* saved, const Target& to,
                                       const Place& place) {
     const Plan& plan = *to.plan;
-    void* const value = to.is_new ? to.value : hold(plan, place, to.value);
+    void* const value = to.is_new ? to.value : make_temporary(plan, place, to.value);
     if (!value)
         return false;
     if (!plan.serializer.load(Ref(value, *plan.shape), Ref(saved, *plan.element->shape))) {
@@ -205,9 +205,10 @@ bool Loader::skip_rest(Item& item, const Place& place) {
         return too_deep(place);
     if (has_value && !skip(place))
         return false;
-    while (source_->step(item)) {
+    while (source_->advance(item)) {
         const bool is_list = item.form == Item::List;
-        if (!skip(is_list ? place.element(item.steps - 1) : place.member(source_->lasting_key())))
+        if (!skip(is_list ? place.element(item.parts_read - 1)
+                          : place.member(source_->lasting_key())))
             return false;
     }
     --depth;
@@ -215,7 +216,7 @@ bool Loader::skip_rest(Item& item, const Place& place) {
 }
 
 bool Loader::close(Item& item, const Place& place) {
-    while (source_->step(item)) {
+    while (source_->advance(item)) {
         if (!skip_unmatched(place))
             return false;
     }
@@ -243,9 +244,10 @@ bool Loader::make_writable(const Target& to, const Place& place) {
 
 /// Returns a value that lives as long as the load: a copy of `like` if possible, or else a default
 /// one.
-MIRRORC_NOINLINE void* Loader::hold(const Plan& plan, const Place& place, const void* like) {
-    void* value = like ? transaction.held.make_copy(plan, like) : nullptr;
-    value = value ? value : transaction.held.make(plan);
+MIRRORC_NOINLINE void* Loader::make_temporary(const Plan& plan, const Place& place,
+                                              const void* like) {
+    void* value = like ? transaction.temporaries.make_copy(plan, like) : nullptr;
+    value = value ? value : transaction.temporaries.make(plan);
     if (!value)
         fail(Error::Unsupported, place, {describe(*plan.shape), " has no default constructor"});
     return value;
@@ -275,7 +277,8 @@ void Loader::post_load(Span<Object> values, Span<Object> sealed) {
     PostLoader(plans_, created_for_post_load()).run(values, sealed);
 }
 
-MIRRORC_NOINLINE void blame_syntax(Report& report, Source& source, Mark start, Plans& plans) {
+MIRRORC_NOINLINE void prefer_syntax_error(Report& report, Source& source, Mark start,
+                                          Plans& plans) {
     if (source.has_failed())
         return;
     source.cursor = start;
@@ -325,7 +328,7 @@ Report load_from(Source& source, Ref object, Plans& plans) {
         failed_link = loader.failed_link;
     }
     if (failed_link == SIZE_MAX)
-        blame_syntax(report, source, start, plans);
+        prefer_syntax_error(report, source, start, plans);
     else if (!source.has_failed())
         report.path = path_of_link(source, start, root, plans, failed_link);
     return report;

@@ -87,7 +87,7 @@ MIRRORC_NOINLINE bool Loader::load_keyed(Item& item, const Target& to, const Pla
     const std::size_t outer_levels = nesting_.levels++;
     if (nesting_.levels > max_depth)
         return too_deep(place);
-    while (source_->step(item)) {
+    while (source_->advance(item)) {
         if (!begin_entry(item, *entries, place) || !load_entry(*entries, place) ||
             !end_entry(item, *entries, place))
             return false;
@@ -108,15 +108,15 @@ MIRRORC_NOINLINE bool Loader::begin_entry(const Item& container, Entries& entrie
     Item& pair = entries.pair;
     if (!source_->next(pair))
         return source_failed(place);
-    if (pair.form != Item::List || !source_->step(pair))
+    if (pair.form != Item::List || !source_->advance(pair))
         return not_a_pair(container, entries, place);
     return load_key(false, entries, place) &&
-           (source_->step(pair) || not_a_pair(container, entries, place));
+           (source_->advance(pair) || not_a_pair(container, entries, place));
 }
 
 MIRRORC_NOINLINE bool Loader::not_a_pair(const Item& container, const Entries& entries,
                                          const Place& place) {
-    const Place inner = place.element(container.steps - 1);
+    const Place inner = place.element(container.parts_read - 1);
     return source_->has_failed() ? source_failed(inner)
                                  : unexpected("a key and a value", entries.pair, inner);
 }
@@ -124,10 +124,10 @@ MIRRORC_NOINLINE bool Loader::not_a_pair(const Item& container, const Entries& e
 bool Loader::load_key(bool is_name, Entries& entries, const Place& place) {
     const Plan& plan = *entries.plan.key;
     const bool must_last = plan.is(Plan::HasPointers) || entries.skips_values;
-    entries.key =
-        must_last ? transaction.held.make(plan) : entries.key_room.renew(plan, transaction.held);
+    entries.key = must_last ? transaction.temporaries.make(plan)
+                            : entries.key_room.renew(plan, transaction.temporaries);
     if (!entries.key)
-        return hold(plan, place);
+        return make_temporary(plan, place);
     const Target to{&plan, entries.key, true};
     entries.waits = entries.skips_values && !plan.shape->can(Shape::CopyConstructible);
     Item& item = entries.key_item;
@@ -145,14 +145,14 @@ bool Loader::load_key(bool is_name, Entries& entries, const Place& place) {
     if (plan.coding <= Coding::Enum && !item.is_open() && item.form != Item::Document)
         return store_scalar(item, plan, entries.key, inner);
 
-    const std::size_t first_step = transaction.step_count();
+    const std::size_t first_deferred = transaction.deferred_count();
     const std::size_t first_link = links_.size();
     const Scoped aside(will_move_, true);
     if (!(is_name ? load_name(to, inner) : load_item(item, to, inner)))
         return false;
     transaction.post_load_later(plan, entries.key);
     entries.waits = entries.waits || links_.size() != first_link;
-    return links_.size() != first_link || transaction.take_steps(first_step) ||
+    return links_.size() != first_link || transaction.run_deferred(first_deferred) ||
            fail(Error::Unsupported, inner, {"a checked value could not be stored"});
 }
 
@@ -171,10 +171,10 @@ bool Loader::load_entry(Entries& entries, const Place& place) {
     if (entries.plan.coding == Coding::Set)
         return true;
     const bool is_skipped = entries.skips_values && !entries.waits;
-    entries.value = entries.waits ? transaction.held.make(element)
-                                  : entries.value_room.renew(element, transaction.held);
+    entries.value = entries.waits ? transaction.temporaries.make(element)
+                                  : entries.value_room.renew(element, transaction.temporaries);
     if (!entries.value)
-        return hold(element, inner);
+        return make_temporary(element, inner);
     if (is_skipped) {
         entries.skipped.push_back({entries.key, nullptr, source_->cursor});
         return skip(inner);
@@ -187,7 +187,7 @@ MIRRORC_NOINLINE bool Loader::end_entry(const Item& container, Entries& entries,
                                         const Place& place) {
     const Plan& plan = entries.plan;
     const bool is_pair = container.form == Item::List && plan.coding == Coding::Map;
-    if (is_pair && (source_->step(entries.pair) || source_->has_failed()))
+    if (is_pair && (source_->advance(entries.pair) || source_->has_failed()))
         return not_a_pair(container, entries, place);
     if (!plan.container().insert) {
         return fail(Error::Unsupported, place.entry(*plan.key, entries.key),
@@ -203,7 +203,7 @@ MIRRORC_NOINLINE bool Loader::end_entry(const Item& container, Entries& entries,
 
     // An insertion moves from the key, which a skipped value needs again.
     void* const key = entries.skips_values
-                          ? entries.key_room.renew(*plan.key, transaction.held, entries.key)
+                          ? entries.key_room.renew(*plan.key, transaction.temporaries, entries.key)
                           : entries.key;
     plan.container().insert(entries.container, key, entries.value);
     return plan.count(entries.container) == ++entries.inserted ||
@@ -218,7 +218,7 @@ MIRRORC_NOINLINE bool Loader::repeated_key(const Item& container, Entries& entri
         Item again;
         source_->cursor = container.start;
         source_->next(again);
-        while (source_->step(again) && again.steps != container.steps && skip(place)) {
+        while (source_->advance(again) && again.parts_read != container.parts_read && skip(place)) {
         }
         key.text = source_->key;
     } else {

@@ -25,7 +25,7 @@ std::size_t count_leading(const Buffer<std::size_t>& order, Callback<bool(std::s
 
 } // namespace
 
-bool Observers::Observer::leads_into(std::uintptr_t first, std::size_t size) const {
+bool Observers::Observer::points_into(std::uintptr_t first, std::size_t size) const {
     const std::size_t extent = pointer.plan->pointer().target_shape->size();
     return target - first < size && target - first + extent <= size;
 }
@@ -99,7 +99,7 @@ void Observers::follow(const Buffer<Move>& moves) {
             if (count == 0)
                 break;
             const std::size_t at = by_source[count - 1];
-            if (at < earliest || !one.leads_into(source(at), moves[at].size))
+            if (at < earliest || !one.points_into(source(at), moves[at].size))
                 break;
             one.target = address_number(moves[at].to) + (one.target - source(at));
             one.has_moved = true;
@@ -114,7 +114,7 @@ void Observers::end(const void* start, std::size_t size) {
         count_leading(order_, [&](std::size_t index) { return all_[index].target < first; });
     for (; at < order_.size() && all_[order_[at]].target - first < size; ++at) {
         Observer& one = all_[order_[at]];
-        one.has_ended = one.has_ended || one.leads_into(first, size);
+        one.has_ended = one.has_ended || one.points_into(first, size);
     }
 }
 

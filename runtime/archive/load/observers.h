@@ -22,7 +22,7 @@ public:
 private:
     struct Observer {
         /// Returns whether the whole target is within these bytes.
-        bool leads_into(std::uintptr_t first, std::size_t size) const;
+        bool points_into(std::uintptr_t first, std::size_t size) const;
 
         std::uintptr_t target;
         Object pointer;
@@ -40,8 +40,8 @@ private:
 
     Plans& plans_;
     Buffer<Object> waiting_;
-    IndexTable<Tally> seen_;
-    IndexTable<Tally> seen_keyed_;
+    IndexTable<KeyCount> seen_;
+    IndexTable<KeyCount> seen_keyed_;
     Buffer<Observer> all_;
     /// Positions in `all_`, in the order of the targets.
     Buffer<std::size_t> order_;

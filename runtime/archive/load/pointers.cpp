@@ -27,7 +27,7 @@ void* make_owned(const Plan& plan, const Target& owner) {
         return nullptr;
     // The checks in `emplace` would pass for the next such object too, so that one skips them.
     const void* const held = pointer.get(owner.value);
-    if (is_struct && lies_in(held, made->data(), plan.size)) {
+    if (is_struct && is_within(held, made->data(), plan.size)) {
         plan.last_owner = owner.plan;
         plan.owned_offset = static_cast<std::size_t>(static_cast<const char*>(held) -
                                                      static_cast<const char*>(made->data()));
@@ -62,7 +62,7 @@ MIRRORC_NOINLINE bool Loader::load_graph(Item& graph, Object root) {
 
 /// Each deep object is loaded later, for the pointer that owns it and knows its type.
 bool Loader::skip_deep_objects(Item& graph) {
-    while (source_->step(graph)) {
+    while (source_->advance(graph)) {
         if (!(source_->key == objects_key ? skip({nullptr, 0, objects_key}) : skip_unmatched({})))
             return false;
     }
@@ -77,7 +77,7 @@ bool Loader::load_top(Item& item, Object root) {
                            (item.form == Item::Record && root.plan->coding == Coding::Struct);
     if (has_label && !item.text.empty() && !check_type(item.text, *root.plan, {}))
         return false;
-    if (has_label && item.bits != 0 && !number(item.bits, root, {}, {}))
+    if (has_label && item.bits != 0 && !register_id(item.bits, root, {}, {}))
         return false;
     if (root.plan->coding == Coding::Struct && item.form == Item::Record)
         return load_struct(item, to, {root.plan, nullptr}, {});
@@ -161,7 +161,8 @@ MIRRORC_NOINLINE Object Loader::create_object(Item& item, const Target& to, cons
         created_.push_back(object.address);
     created_has_post_load_ = created_has_post_load_ || plan->is(Plan::HasPostLoad);
     const bool has_id = (item.form == Item::Record || item.form == Item::Wrapped) && item.bits != 0;
-    return !has_id || number(item.bits, object, {to.plan, to.value}, place) ? object : Object();
+    return !has_id || register_id(item.bits, object, {to.plan, to.value}, place) ? object
+                                                                                 : Object();
 }
 
 const Plan* Loader::plan_of_target(const Item& item, const Plan& pointer, const Place& place) {

@@ -82,7 +82,7 @@ void PostLoader::run(Span<Object> values, Span<Object> sealed) {
                 post_load_values(plan, next.object.address);
         } else if (plan.coding == Coding::Pointer) {
             const Object target = plans_.target_of(plan, next.object.address);
-            Tally* const turn = due_.find(target.address);
+            KeyCount* const turn = due_.find(target.address);
             if (turn && std::exchange(turn->count, 0) != 0)
                 stack.push_back({target, false, false});
         } else {

@@ -23,15 +23,15 @@ bool assign(void* object, const Field& field, void* value) {
     return static_cast<bool>(property.set(owner, Ref(value, *field.plan->shape).moved()));
 }
 
-bool holds(void* object, const Field& field, const void* wanted) {
+bool has_value(void* object, const Field& field, const void* wanted) {
     const Shape& shape = *field.plan->shape;
     return field.read(
         object, [&](const void* value) { return equal(Ref(value, shape), Ref(wanted, shape)); });
 }
 
-class Settler {
+class SetterRunner {
 public:
-    Settler(void* object, Span<Assignment> assignments) : object_(object) {
+    SetterRunner(void* object, Span<Assignment> assignments) : object_(object) {
         for (const Assignment& one : assignments) {
             const void* value = one.value ? one.value : one.field->value_in(object);
             goals_.push_back({one.field, one.value, faithful_copy(*one.field->plan, value), 0});
@@ -82,10 +82,10 @@ private:
             if ((goal.first_value != nullptr) != through_setters || !goal.wanted ||
                 goal.last_change == changes_)
                 continue;
-            if (!holds(object_, *goal.field, goal.wanted)) {
+            if (!has_value(object_, *goal.field, goal.wanted)) {
                 assign(object_, *goal.field, copies_.make_copy(*goal.field->plan, goal.wanted));
                 ++changes_;
-                has_helped = has_helped || holds(object_, *goal.field, goal.wanted);
+                has_helped = has_helped || has_value(object_, *goal.field, goal.wanted);
             }
             goal.last_change = changes_;
         }
@@ -103,7 +103,7 @@ private:
 bool run_setters(void* object, Span<Assignment> assignments) {
     const auto calls_the_user = [](const Assignment& one) { return one.field->has_setter; };
     if (assignments.size() > 1 && any_in(assignments, calls_the_user))
-        return Settler(object, assignments).settle();
+        return SetterRunner(object, assignments).settle();
     bool are_assigned = true;
     for (const Assignment& one : assignments)
         are_assigned = (!one.value || assign(object, *one.field, one.value)) && are_assigned;

@@ -77,7 +77,7 @@ bool Source::copy(ArchiveWriter& out, std::size_t depth) {
         return fail(Error::OutOfRange, {too_deep_reason});
     if ((item.form == Item::Wrapped || item.form == Item::Graph) && !copy(out, depth + 1))
         return false;
-    while (step(item)) {
+    while (advance(item)) {
         if ((item.form != Item::List && !out.key(key)) || !copy(out, depth + 1))
             return false;
     }
@@ -120,11 +120,11 @@ bool KeyedSource::next(Item& item) {
         return false;
     while (item.form == Item::Record && is_before_reserved_key(item)) {
         const Mark before = cursor;
-        const std::size_t steps = item.steps;
-        if (!step(item) || !take_reserved(item)) {
+        const std::size_t parts_read = item.parts_read;
+        if (!advance(item) || !take_reserved(item)) {
             // The key is left to be read like any other.
             cursor = before;
-            item.steps = steps;
+            item.parts_read = parts_read;
             break;
         }
     }
@@ -133,7 +133,7 @@ bool KeyedSource::next(Item& item) {
 
 /// Returns false if the key or its value is not one that a save would write here.
 bool KeyedSource::take_reserved(Item& record) {
-    const bool is_first = record.steps == 1;
+    const bool is_first = record.parts_read == 1;
     if (key == value_key || (key == root_key && is_first)) {
         record.form = key == value_key ? Item::Wrapped : Item::Graph;
         return true;
@@ -161,7 +161,8 @@ bool KeyedSource::take_reserved(Item& record) {
     }
     if (given.form == Item::Text)
         decoded_ = given.text;
-    else if (given.form != Item::Record || !step(given) || key != bytes_key || !take_bytes(given))
+    else if (given.form != Item::Record || !advance(given) || key != bytes_key ||
+             !take_bytes(given))
         return false;
     record.form = is_type ? Item::Record : Item::Name;
     record.text = decoded_;
@@ -180,7 +181,7 @@ bool KeyedSource::take_bytes(Item& record) {
             return false;
         decoded_ += static_cast<char>(byte);
     }
-    if (step(record))
+    if (advance(record))
         return false;
     record.form = Item::Text;
     record.text = decoded_;
@@ -215,15 +216,15 @@ bool NodeSource::next_raw(Item& item) {
     return true;
 }
 
-bool NodeSource::step(Item& open) {
-    if (open.steps == open.count)
+bool NodeSource::advance(Item& open) {
+    if (open.parts_read == open.count)
         return false;
     const Node& node = *static_cast<const Node*>(open.container);
     if (const auto* list = node.as<Node::List>()) {
-        cursor.upcoming = &list->items[open.steps++];
+        cursor.upcoming = &list->items[open.parts_read++];
         return true;
     }
-    const Node::Member& member = node.as<Node::Record>()->members[open.steps++];
+    const Node::Member& member = node.as<Node::Record>()->members[open.parts_read++];
     key = member.key;
     cursor.upcoming = &member.value;
     return true;
@@ -231,7 +232,7 @@ bool NodeSource::step(Item& open) {
 
 bool NodeSource::is_before_reserved_key(const Item& record) {
     const auto& members = static_cast<const Node*>(record.container)->as<Node::Record>()->members;
-    return record.steps < members.size() && is_reserved(members[record.steps].key);
+    return record.parts_read < members.size() && is_reserved(members[record.parts_read].key);
 }
 
 } // namespace mirrorc::saving

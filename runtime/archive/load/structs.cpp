@@ -11,7 +11,7 @@ bool Loader::begin_struct(const Item& item, const Target& to, const Place& place
         return true;
     if (!item.text.empty() && item.text != to.plan->type->name)
         note_unmatched(type_key, place);
-    return item.bits == 0 || will_move_ || number(item.bits, {to.plan, to.value}, {}, place);
+    return item.bits == 0 || will_move_ || register_id(item.bits, {to.plan, to.value}, {}, place);
 }
 
 bool Loader::is_key_of(const Field& field, const Given& given) const {
@@ -28,9 +28,9 @@ bool Loader::load_struct(Item& item, const Target& to, Object owner, const Place
     const Buffer<Field>& fields = to.plan->fields;
     const std::size_t first = given_.size();
     given_.extend(first + fields.size());
-    for (std::size_t next = 0; source_->step(item);) {
+    for (std::size_t next = 0; source_->advance(item);) {
         if (next < fields.size() && is_key_of(fields[next], given_[first + next])) {
-            given_[first + next].state = Given::ByPresentName;
+            given_[first + next].state = Given::ByCurrentName;
         } else if (const Field* found = match_key(item, to, owner, first, place)) {
             next = static_cast<std::size_t>(found - fields.begin());
         } else if (report) {
@@ -41,7 +41,7 @@ bool Loader::load_struct(Item& item, const Target& to, Object owner, const Place
         const Field& field = fields[next];
         const bool needs_care = field.writes_indirectly || field.is_constant || field.overlaps;
         const Place inner = place.member(field.key);
-        if (!(needs_care ? load_careful_field(field, to, first + next, inner)
+        if (!(needs_care ? load_special_field(field, to, first + next, inner)
                          : load(to.part(*field.plan, field.value_in(to.value)), inner)))
             return false;
         ++next;
@@ -76,13 +76,13 @@ MIRRORC_NOINLINE const Field* Loader::match_key(Item& record, const Target& to, 
     }
     const std::size_t slot = first + static_cast<std::size_t>(field - to.plan->fields.begin());
     const Given::State state = given_[slot].state;
-    const bool is_present_name = field->key == source_->key;
-    if (state == (is_present_name ? Given::ByPresentName : Given::ByFormerName)) {
+    const bool is_current_name = field->key == source_->key;
+    if (state == (is_current_name ? Given::ByCurrentName : Given::ByFormerName)) {
         fail(Error::Ambiguous, place.member(source_->key), {field->name, " is given twice"});
         return nullptr;
     }
-    if (is_present_name) {
-        given_[slot].state = Given::ByPresentName;
+    if (is_current_name) {
+        given_[slot].state = Given::ByCurrentName;
         return field;
     }
     return match_former_name(record, slot, *field, place) ? field : nullptr;
@@ -96,7 +96,7 @@ MIRRORC_NOINLINE bool Loader::match_former_name(const Item& record, std::size_t 
         const Mark value = source_->cursor;
         const bool follows = skip(place.member(former)) && find_later_key(record, field.key, place);
         source_->cursor = value;
-        given_[slot].state = follows ? Given::AwaitsPresentName : Given::ByFormerName;
+        given_[slot].state = follows ? Given::AwaitsCurrentName : Given::ByFormerName;
         if (!follows)
             return static_cast<bool>(report);
     }
@@ -107,7 +107,7 @@ MIRRORC_NOINLINE bool Loader::match_former_name(const Item& record, std::size_t 
 
 /// Moves to the value of that key. The caller restores the cursor afterwards.
 bool Loader::find_later_key(Item record, std::string_view wanted, const Place& place) {
-    while (source_->step(record)) {
+    while (source_->advance(record)) {
         if (source_->key == wanted)
             return true;
         if (!skip(place.member(source_->lasting_key())))
@@ -126,17 +126,18 @@ MIRRORC_NOINLINE bool Loader::load_late_label(const Target& to, Object owner, co
         return unexpected(is_id ? "a number as $id" : "a name as $type", given, place);
     if (!is_id)
         return check_type(given.text, *to.plan, place);
-    return (!owner.plan && will_move_) || number(given.bits, {to.plan, to.value}, owner, place);
+    return (!owner.plan && will_move_) ||
+           register_id(given.bits, {to.plan, to.value}, owner, place);
 }
 
-MIRRORC_NOINLINE bool Loader::load_careful_field(const Field& field, const Target& owner,
+MIRRORC_NOINLINE bool Loader::load_special_field(const Field& field, const Target& owner,
                                                  std::size_t slot, const Place& place) {
     if (field.is_constant)
         return compare_constant(field, owner.value, place);
     // A value for a setter starts as a copy, so that what the data lacks is kept.
     const bool is_aside = field.writes_indirectly;
     void* const value =
-        is_aside ? hold_present_value(field, owner, place) : field.value_in(owner.value);
+        is_aside ? copy_current_value(field, owner, place) : field.value_in(owner.value);
     const bool was_in_union = std::exchange(in_union_, !is_aside);
     const bool would_move = std::exchange(will_move_, will_move_ || is_aside);
     if (!value || !load({field.plan, value, owner.is_new}, place))
@@ -171,7 +172,7 @@ MIRRORC_NOINLINE bool Loader::compare_constant(const Field& field, const void* o
     return true;
 }
 
-MIRRORC_NOINLINE void* Loader::hold_present_value(const Field& field, const Target& owner,
+MIRRORC_NOINLINE void* Loader::copy_current_value(const Field& field, const Target& owner,
                                                   const Place& place) {
     const Plan& plan = *field.plan;
     if (!owner.is_new && field.has_address && plan.is(Plan::HasOwners | Plan::HasStructs))
@@ -179,10 +180,10 @@ MIRRORC_NOINLINE void* Loader::hold_present_value(const Field& field, const Targ
     const bool is_replaced_whole = plan.coding <= Coding::Enum || plan.coding == Coding::Vector ||
                                    plan.coding == Coding::Pointer;
     if (is_replaced_whole && plan.shape->can(Shape::DefaultConstructible))
-        return hold(plan, place);
+        return make_temporary(plan, place);
     void* value = nullptr;
     field.read(owner.value,
-               [&](const void* present) { return value = hold(plan, place, present); });
+               [&](const void* present) { return value = make_temporary(plan, place, present); });
     return value;
 }
 

@@ -94,7 +94,7 @@ void Transaction::note_copied_parts(const Plan& plan, const void* to, const void
     if (is_resizable(plan) && plan.count(from) == 0)
         return;
     const auto note = [&](const Plan& inner, const void* copy, const void* original) {
-        if (!lies_in(original, from, plan.size))
+        if (!is_within(original, from, plan.size))
             moves_.push_back({original, copy, inner.size});
         note_copied_parts(inner, copy, original);
     };
@@ -140,67 +140,68 @@ void Transaction::roll_back(const Undo* savepoint) {
 
 void Transaction::set_later(void* object, Span<Assignment> assignments) {
     const std::size_t size = assignments.size() * sizeof(Assignment);
-    void* const copy = held.allocate(size, alignof(Assignment));
+    void* const copy = temporaries.allocate(size, alignof(Assignment));
     std::memcpy(copy, assignments.begin(), size);
-    steps_.push_back({Step::Set, nullptr, object, copy, nullptr, assignments.size()});
+    deferred_.push_back({Deferred::Set, nullptr, object, copy, nullptr, assignments.size()});
 }
 
 void Transaction::move_later(const Plan& plan, void* target, void* value) {
-    steps_.push_back({Step::Move, &plan, target, value});
+    deferred_.push_back({Deferred::Move, &plan, target, value});
 }
 
 void Transaction::convert_later(const Plan& plan, void* target, void* saved) {
-    steps_.push_back({Step::Convert, &plan, target, saved});
+    deferred_.push_back({Deferred::Convert, &plan, target, saved});
 }
 
 void Transaction::insert_later(const Plan& plan, void* container, void* key, void* value) {
-    steps_.push_back({Step::Insert, &plan, container, value, key});
+    deferred_.push_back({Deferred::Insert, &plan, container, value, key});
 }
 
 void Transaction::post_load_later(const Plan& plan, void* value) {
     if (plan.is(Plan::HasPostLoad))
-        steps_.push_back({Step::PostLoad, &plan, value});
+        deferred_.push_back({Deferred::PostLoad, &plan, value});
 }
 
-void Transaction::begin_deeper_steps() {
-    if (!steps_.empty() && (deeper_steps_.empty() || deeper_steps_.back() != steps_.size()))
-        deeper_steps_.push_back(steps_.size());
+void Transaction::begin_deeper_actions() {
+    if (!deferred_.empty() && (deeper_starts_.empty() || deeper_starts_.back() != deferred_.size()))
+        deeper_starts_.push_back(deferred_.size());
 }
 
-bool Transaction::take_steps(std::size_t first) {
-    bool are_taken = true;
-    for (std::size_t at = first; at < steps_.size(); ++at)
-        are_taken = take(steps_[at]) && are_taken;
-    steps_.truncate(first);
-    return are_taken;
+bool Transaction::run_deferred(std::size_t first) {
+    bool have_run = true;
+    for (std::size_t at = first; at < deferred_.size(); ++at)
+        have_run = run(deferred_[at]) && have_run;
+    deferred_.truncate(first);
+    return have_run;
 }
 
-bool Transaction::take(const Step& step) {
-    switch (step.action) {
-    case Step::Set:
-        return run_setters(step.target, {static_cast<const Assignment*>(step.value), step.count});
-    case Step::Move:
-        move_value(*step.plan, step.target, step.value);
+bool Transaction::run(const Deferred& deferred) {
+    switch (deferred.action) {
+    case Deferred::Set:
+        return run_setters(deferred.target,
+                           {static_cast<const Assignment*>(deferred.value), deferred.count});
+    case Deferred::Move:
+        move_value(*deferred.plan, deferred.target, deferred.value);
         return true;
-    case Step::Convert:
-        return step.plan->serializer.load(Ref(step.target, *step.plan->shape),
-                                          Ref(step.value, *step.plan->element->shape));
-    case Step::Insert:
-        step.plan->container().insert(step.target, step.key, step.value);
+    case Deferred::Convert:
+        return deferred.plan->serializer.load(Ref(deferred.target, *deferred.plan->shape),
+                                              Ref(deferred.value, *deferred.plan->element->shape));
+    case Deferred::Insert:
+        deferred.plan->container().insert(deferred.target, deferred.key, deferred.value);
         return true;
-    case Step::PostLoad:
-        post_load_values(*step.plan, step.target);
+    case Deferred::PostLoad:
+        post_load_values(*deferred.plan, deferred.target);
     }
     return true;
 }
 
 bool Transaction::commit() {
     discard_old_values();
-    bool are_taken = true;
-    for (std::size_t at = deeper_steps_.size(); at-- != 0;)
-        are_taken = take_steps(deeper_steps_[at]) && are_taken;
-    deeper_steps_.clear();
-    return take_steps(0) && are_taken;
+    bool have_run = true;
+    for (std::size_t at = deeper_starts_.size(); at-- != 0;)
+        have_run = run_deferred(deeper_starts_[at]) && have_run;
+    deeper_starts_.clear();
+    return run_deferred(0) && have_run;
 }
 
 } // namespace mirrorc::saving

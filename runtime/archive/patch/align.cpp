@@ -84,7 +84,7 @@ private:
         constexpr std::size_t farthest = 8;
         std::size_t changed = 0;
         std::size_t in_a_row = 0;
-        bool has_lost_step = false;
+        bool is_misaligned = false;
         for (; old.size() != 0 && now.size() != 0; ++old.start, ++now.start) {
             bool is_same = same(old.start, now.start);
             const bool has_shrunk = old.size() > now.size();
@@ -98,11 +98,11 @@ private:
             add(old.start, now.start, 1, is_same);
             ++(is_same ? alike : changed);
             in_a_row = is_same ? 0 : in_a_row + 1;
-            has_lost_step = has_lost_step || in_a_row > farthest;
+            is_misaligned = is_misaligned || in_a_row > farthest;
         }
         const bool is_single_change = changed == 1 && alike == 0 && old.size() == now.size();
         return changed == 0 || is_single_change ||
-               (!has_lost_step && changed <= alike && old.size() == now.size());
+               (!is_misaligned && changed <= alike && old.size() == now.size());
     }
 
     /// Returns, for each element of `now`, the equal element of `old` if both are unique.

@@ -52,7 +52,7 @@ private:
     Buffer<Node> names_;
 };
 
-bool holds_only_pairs(const Node::List& list);
+bool contains_only_pairs(const Node::List& list);
 bool is_set_or_map(const Node::List& list);
 /// Returns whether the node contains an `$id`, or a `$ref` to one.
 bool has_links(const Node& node);

@@ -59,7 +59,7 @@ private:
     }
 
     Plans& plans_;
-    IndexTable<Tally> shared_;
+    IndexTable<KeyCount> shared_;
 };
 
 bool mentions_links(const Change& change) {

@@ -13,7 +13,7 @@ bool is_never_wrapped(const Plan& plan) {
 
 /// Keys that own objects may have equal saved forms, and then no path can name one. A save sorts
 /// keys, so equal ones are adjacent.
-bool has_twin_keys(const Node& container) {
+bool has_equal_keys(const Node& container) {
     const Entries entries(container);
     for (std::size_t at = 1; at < entries.size(); ++at) {
         if (entries.keys[at - 1].node() == entries.keys[at].node())
@@ -99,7 +99,7 @@ bool Differ::within_nodes(const Node& before, const Node& after) {
     if (old_list && new_list && old_list->origin == new_list->origin) {
         const Kind kind = old_list->origin;
         const bool are_keyed = is_set_or_map(*old_list) && is_set_or_map(*new_list);
-        if (are_keyed && (has_twin_keys(before) || has_twin_keys(after)))
+        if (are_keyed && (has_equal_keys(before) || has_equal_keys(after)))
             return false;
         if (are_keyed)
             by_entry(before, after, plain_guard(kind == Kind::Set ? Guard::Set : Guard::Map));

@@ -14,11 +14,11 @@ public:
         : comparer_(comparer), before_(before), after_(after) {
         each_change(pairings, [&](std::size_t old, std::size_t now, bool is_old, bool is_new) {
             if (is_old)
-                twins_[comparer.digest(before[old])];
+                occurrences_[comparer.digest(before[old])];
             if (is_new)
-                twins_[comparer.digest(after[now])];
+                occurrences_[comparer.digest(after[now])];
             if (is_old != is_new && now != 0)
-                twins_[comparer.digest(after[now - 1])];
+                occurrences_[comparer.digest(after[now - 1])];
         });
 
         std::size_t old = 0;
@@ -60,15 +60,15 @@ public:
                     {before_.size(), before_digest_},
                     {after_.size(), after_digest_}};
         if (is_old || now != 0)
-            guard.before.element = outline_unless_twin(is_old ? before_[old] : after_[now - 1]);
+            guard.before.element = outline_if_unique(is_old ? before_[old] : after_[now - 1]);
         if (is_new || now != 0)
-            guard.after.element = outline_unless_twin(after_[is_new ? now : now - 1]);
+            guard.after.element = outline_if_unique(after_[is_new ? now : now - 1]);
         return share(std::move(guard));
     }
 
 private:
     /// How often a value that some change must recognise occurs in each list.
-    struct Twins {
+    struct Occurrences {
         NumberKey key;
         std::size_t before;
         std::size_t after;
@@ -79,15 +79,15 @@ private:
             before_digest_ = extend_list_digest(before_digest_, digest);
         if (is_new)
             after_digest_ = extend_list_digest(after_digest_, digest);
-        if (Twins* const twins = twins_.find(digest)) {
-            twins->before += is_old ? 1 : 0;
-            twins->after += is_new ? 1 : 0;
+        if (Occurrences* const found = occurrences_.find(digest)) {
+            found->before += is_old ? 1 : 0;
+            found->after += is_new ? 1 : 0;
         }
     }
 
-    std::optional<Node> outline_unless_twin(Part element) {
-        const Twins* twins = twins_.find(comparer_.digest(element));
-        if (!twins || twins->before > 1 || twins->after > 1)
+    std::optional<Node> outline_if_unique(Part element) {
+        const Occurrences* found = occurrences_.find(comparer_.digest(element));
+        if (!found || found->before > 1 || found->after > 1)
             return {};
         return comparer_.outline(element);
     }
@@ -95,7 +95,7 @@ private:
     Comparer& comparer_;
     const Elements& before_;
     const Elements& after_;
-    IndexTable<Twins> twins_;
+    IndexTable<Occurrences> occurrences_;
     std::uint64_t before_digest_ = 0;
     std::uint64_t after_digest_ = 0;
 };
@@ -137,10 +137,10 @@ void Differ::by_index(const Elements& before, const Elements& after) {
 }
 
 MIRRORC_NOINLINE SharedGuard Differ::key_guard(Part element, Guard::Side Guard::* side,
-                                               const Part* in_front) {
+                                               const Part* predecessor) {
     Guard guard{Guard::Keyed, path_.size(), comparer.key_of(element)};
-    if (in_front)
-        (guard.*side).element = comparer.key_of(*in_front);
+    if (predecessor)
+        (guard.*side).element = comparer.key_of(*predecessor);
     return share(std::move(guard));
 }
 
@@ -173,8 +173,8 @@ void Differ::by_key(const Elements& before, const Elements& after,
     for (std::size_t at = before.size(); at-- != 0;) {
         if (is_kept[at])
             continue;
-        const Part* in_front = element(order.previous(at + 1));
-        const Step step(*this, at, key_guard(before[at], &Guard::before, in_front));
+        const Part* predecessor = element(order.previous(at + 1));
+        const Step step(*this, at, key_guard(before[at], &Guard::before, predecessor));
         record(&elements[at], nullptr);
         order.remove(at + 1);
     }

@@ -203,9 +203,9 @@ const Buffer<Comparer::Member>& Comparer::members_of(const Plan& plan) {
         return *known;
     Buffer<Member>& members = members_[&plan];
     for (const Field& field : plan.fields) {
-        const bool lies_inside = !field.reads_indirectly && has_separate_fields(*field.plan);
+        const bool is_inline = !field.reads_indirectly && has_separate_fields(*field.plan);
         members.push_back(
-            {&field, digest_text(field.key), lies_inside ? &members_of(*field.plan) : nullptr});
+            {&field, digest_text(field.key), is_inline ? &members_of(*field.plan) : nullptr});
     }
     return members;
 }

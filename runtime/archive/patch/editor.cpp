@@ -25,7 +25,7 @@ bool is_reserved_step(const Node& step) {
 }
 
 /// Returns a number that is equal for changes that look up their targets in the same way.
-int way_in(const Change& change, const Place& place) {
+int lookup_kind(const Change& change, const Place& place) {
     const Guard* guard = guard_after(change, place);
     return guard ? guard->kind : is_reserved_step(change.path[place.depth]) ? -1 : -2;
 }
@@ -72,11 +72,11 @@ bool Editor::edit_root(Node& data, Changes changes) {
         const Guard* links = links_guard(changes[0]);
         const Changes run = take_while(
             changes, [&](const Change& change) { return same_guard(links_guard(change), links); });
-        const bool goes_on = !links || links->before.digest == digest_links(data)
-                                 ? edit(data, run, {})
-                                 : conflict({}, "the patch changes pointers between objects, and "
-                                                "those objects have changed since it was made");
-        if (!goes_on)
+        const bool continues = !links || links->before.digest == digest_links(data)
+                                   ? edit(data, run, {})
+                                   : conflict({}, "the patch changes pointers between objects, and "
+                                                  "those objects have changed since it was made");
+        if (!continues)
             return false;
     }
     return true;
@@ -88,7 +88,7 @@ bool Editor::edit(Node& node, Changes changes, const Place& place) {
         const bool replaces = ends_at(first, place);
         const Changes run = take_while(changes, [&](const Change& change) {
             return !replaces && !ends_at(change, place) &&
-                   way_in(change, place) == way_in(first, place);
+                   lookup_kind(change, place) == lookup_kind(first, place);
         });
         if (replaces && first.after)
             node = *first.after;

@@ -210,10 +210,10 @@ bool Editor::edit_keyed_element(KeyedList& list, Changes changes, const Place& p
         if (number != KeyedList::none)
             return conflict(inner, "the patch adds an element whose key is taken",
                             Error::Ambiguous);
-        const std::size_t in_front = guard.after.element ? list.find(*guard.after.element) : 0;
-        const bool is_lost =
-            guard.after.element && (in_front == KeyedList::none || in_front == KeyedList::several);
-        list.add_after(is_lost ? list.order.previous(0) : in_front, *first.after);
+        const std::size_t predecessor = guard.after.element ? list.find(*guard.after.element) : 0;
+        const bool is_lost = guard.after.element &&
+                             (predecessor == KeyedList::none || predecessor == KeyedList::several);
+        list.add_after(is_lost ? list.order.previous(0) : predecessor, *first.after);
         return true;
     }
     if (number == KeyedList::none)
@@ -226,11 +226,11 @@ bool Editor::edit_keyed_element(KeyedList& list, Changes changes, const Place& p
     if (!next || *next != follows_key || !first.after)
         return edit(list[number], changes, inner);
 
-    const std::size_t in_front = list.find(*first.after);
-    if (!first.after->is_null() &&
-        (in_front == KeyedList::none || in_front == KeyedList::several || in_front == number))
+    const std::size_t predecessor = list.find(*first.after);
+    if (!first.after->is_null() && (predecessor == KeyedList::none ||
+                                    predecessor == KeyedList::several || predecessor == number))
         return conflict(inner, "the patch moves it behind an element that the list lacks");
-    list.order.move_after(number, in_front);
+    list.order.move_after(number, predecessor);
     return true;
 }
 

@@ -117,7 +117,7 @@ bool Editor::edit_named_entries(Node& node, Changes changes, const Place& place)
 
 bool Editor::edit_listed_entries(Node::List& list, bool is_map, Changes changes,
                                  const Place& place) {
-    if (is_map && !holds_only_pairs(list))
+    if (is_map && !contains_only_pairs(list))
         return missing(place.entry(changes[0].path[place.depth]));
     SetOrMap container;
     container.is_map = is_map;

@@ -135,7 +135,7 @@ public:
             match_unique();
         }
         each_gap([&](const Gap& gap) { match_equal(gap); });
-        match_moved_twins();
+        match_moved_duplicates();
         each_gap([&](const Gap& gap) {
             if (gap.before.size() != gap.after.size())
                 match_by_likeness(gap);
@@ -256,7 +256,7 @@ private:
     }
 
     /// Matches the remaining equal elements in order, if their number has not changed.
-    void match_moved_twins() {
+    void match_moved_duplicates() {
         const IndexTable<Occurrence> table = count_identities(false);
         // For each element, this has the position of the previous equal one.
         Positions previous;

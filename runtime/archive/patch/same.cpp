@@ -56,14 +56,14 @@ Entries::Entries(Part container, bool is_map) {
     }
 }
 
-bool holds_only_pairs(const Node::List& list) {
+bool contains_only_pairs(const Node::List& list) {
     return !any_in(list.items, [](const Node& item) {
         return !item.as<Node::List>() || item.as<Node::List>()->items.size() != 2;
     });
 }
 
 bool is_set_or_map(const Node::List& list) {
-    return list.origin == Kind::Set || (list.origin == Kind::Map && holds_only_pairs(list));
+    return list.origin == Kind::Set || (list.origin == Kind::Map && contains_only_pairs(list));
 }
 
 bool has_links(const Node& node) {

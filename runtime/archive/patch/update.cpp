@@ -33,16 +33,15 @@ Report Updater::run(Object root, const Node& wanted, const Node& current) {
     const Plan& plan = *root.plan;
     // Deep objects are saved apart from their owners, so none can be kept.
     const bool is_graph = wanted.find(root_key) || current.find(root_key);
-    const bool is_odd_struct =
+    const bool needs_reload =
         plan.shape->kind() == Kind::Struct &&
         (plan.coding != Coding::Struct || !names_class(wanted, plan, *plan.shape));
-    if (is_graph || is_odd_struct) {
+    if (is_graph || needs_reload) {
         if (wanted == current)
             return {};
         new_values_.push_back(root);
     }
-    if (!(is_graph || is_odd_struct ? loader_.load_root(root)
-                                    : update(root, wanted, current, {})) ||
+    if (!(is_graph || needs_reload ? loader_.load_root(root) : update(root, wanted, current, {})) ||
         !loader_.link())
         return std::move(loader_.report);
     commit();
@@ -73,7 +72,7 @@ bool Updater::update(Object to, const Node& wanted, const Node& current, const P
     case Coding::Struct:
         if (wanted.find(value_key) || wanted.find(reference_key))
             return replace(to, wanted, place);
-        return number(wanted, to, {}, place) && update_struct(to, wanted, current, place);
+        return register_id(wanted, to, {}, place) && update_struct(to, wanted, current, place);
     case Coding::Pointer:
         return update_pointer(to, wanted, current, place);
     case Coding::Vector:
@@ -89,7 +88,7 @@ bool Updater::update(Object to, const Node& wanted, const Node& current, const P
         return update({to.plan->element, to.plan->at(to.address, 0)}, contents_of(wanted),
                       contents_of(current), place);
     case Coding::Variant: {
-        const Object held = held_alternative(*to.plan, to.address);
+        const Object held = active_alternative(*to.plan, to.address);
         const Node* label = wanted.find(type_key);
         if (!held.plan || !label || *label != Node(held.plan->label) || !wanted.find(value_key))
             return replace(to, wanted, place);
@@ -127,19 +126,19 @@ bool Updater::update_pointer(Object to, const Node& wanted, const Node& current,
         return replace(to, wanted, place);
     // The object is on the heap, so it keeps its address even if its owner is in a copy.
     const Scoped on_the_heap(in_copy_, false);
-    if (!number(wanted, target, to, place))
+    if (!register_id(wanted, target, to, place))
         return false;
     return target.plan->coding == Coding::Struct
                ? update_struct(target, wanted, current, place)
                : update(target, contents_of(wanted), contents_of(current), place);
 }
 
-bool Updater::number(const Node& wanted, Object object, Object owner, const Place& place) {
+bool Updater::register_id(const Node& wanted, Object object, Object owner, const Place& place) {
     const Node* given = wanted.find(id_key);
     if (!given || in_copy_)
         return true;
     const auto* id = given->as<std::uint64_t>();
-    return id ? loader_.number(*id, object, owner, place)
+    return id ? loader_.register_id(*id, object, owner, place)
               : loader_.expected("a number as $id", *given, place);
 }
 

@@ -21,7 +21,7 @@ bool is_unmoved(const Buffer<std::size_t>& matches, std::size_t present_count) {
 /// Checks the form, because a map that comes from a file has no `origin`.
 bool has_form_of_map(const Node& node) {
     if (const auto* list = node.as<Node::List>())
-        return holds_only_pairs(*list);
+        return contains_only_pairs(*list);
     const auto* record = node.as<Node::Record>();
     return record && !any_in(record->members,
                              [](const Node::Member& member) { return is_reserved(member.key); });
@@ -89,12 +89,12 @@ bool Updater::update_vector(Object to, const Node& wanted, const Node& current,
 
 void* Updater::load_key(const Plan& plan, const Node& key, const Place& place) {
     Transaction& transaction = loader_.transaction;
-    const std::size_t first_step = transaction.step_count();
-    void* const value = transaction.held.make(plan);
+    const std::size_t first_deferred = transaction.deferred_count();
+    void* const value = transaction.temporaries.make(plan);
     if (!load({&plan, value, true}, key, place))
         return nullptr;
     transaction.post_load_later(plan, value);
-    if (transaction.take_steps(first_step))
+    if (transaction.run_deferred(first_deferred))
         return value;
     loader_.fail(Error::Unsupported, place, {"a checked value could not be stored"});
     return nullptr;

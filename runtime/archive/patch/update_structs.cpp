@@ -94,7 +94,7 @@ bool Updater::update_copy(Object owner, const Field& field, const Node& wanted, 
     const Plan& plan = *field.plan;
     Assignment assignment{&field, nullptr};
     field.read(owner.address, [&](const void* present) {
-        assignment.value = transaction.held.make_copy(plan, present);
+        assignment.value = transaction.temporaries.make_copy(plan, present);
         return true;
     });
     if (field.has_address && plan.is(Plan::HasOwners | Plan::HasStructs))

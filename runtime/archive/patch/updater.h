@@ -38,7 +38,7 @@ private:
     bool replace(Object to, const Node& wanted, const Place& place, bool is_new = false);
     bool load(const Target& to, const Node& wanted, const Place& place);
     bool update_pointer(Object to, const Node& wanted, const Node& current, const Place& place);
-    bool number(const Node& wanted, Object object, Object owner, const Place& place);
+    bool register_id(const Node& wanted, Object object, Object owner, const Place& place);
     std::uint64_t digest_targets(const Plan& plan, void* value);
     void notify(const Buffer<Notice>& notices);
 

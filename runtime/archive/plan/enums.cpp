@@ -42,7 +42,7 @@ std::size_t count_sentinel_words(std::string_view name) {
 
 Buffer<Enumerator> saved_enumerators(const Type& type) {
     Buffer<Enumerator> saved;
-    IndexTable<Tally> positions;
+    IndexTable<KeyCount> positions;
     for (const Enumerator& enumerator : type.enumerators) {
         std::size_t& position = positions[static_cast<std::uint64_t>(enumerator.value)].count;
         if (position == 0) {

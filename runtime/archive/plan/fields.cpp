@@ -5,24 +5,24 @@ namespace mirrorc::saving {
 
 namespace {
 
-bool holds_functions(const Shape& shape) {
-    return shape.signature() || detail::any_inner(shape, holds_functions);
+bool contains_functions(const Shape& shape) {
+    return shape.signature() || detail::any_inner(shape, contains_functions);
 }
 
-bool holds_views(const Shape& shape) {
+bool contains_views(const Shape& shape) {
     return detail::has(shape, Shape::View) ||
-           (is_container(shape.kind()) && detail::any_inner(shape, holds_views));
+           (is_container(shape.kind()) && detail::any_inner(shape, contains_views));
 }
 
 /// Returns whether a union may contain this type: every pattern of its bytes must be safe to read
 /// and to save.
-bool suits_a_union(const Shape& shape) {
+bool is_safe_in_union(const Shape& shape) {
     if (shape.kind() == Kind::Array)
-        return suits_a_union(*shape.element());
+        return is_safe_in_union(*shape.element());
     if (shape.kind() != Kind::Struct)
         return detail::is_number(shape.kind());
     return !any_in(shape.type()->all_properties(), [](const Property* property) {
-        return !property->is(Property::NoSerialize) && !suits_a_union(*property->shape);
+        return !property->is(Property::NoSerialize) && !is_safe_in_union(*property->shape);
     });
 }
 
@@ -72,7 +72,7 @@ void describe_access(Field& field, bool use_accessors) {
     field.reads_indirectly = field.writes_indirectly && (property.read_ || !field.has_address);
     const auto is_setter = [](const Specifier& specifier) { return specifier.name == "Setter"; };
     field.has_setter = field.writes_indirectly && any_in(property.specifiers, is_setter);
-    field.is_constant = property.is(Property::Const) || holds_views(*property.shape);
+    field.is_constant = property.is(Property::Const) || contains_views(*property.shape);
 }
 
 /// The property that `find_property` finds keeps its plain name, and the others are qualified with
@@ -119,7 +119,7 @@ void wait_for_setters(Plan& plan) {
 void make_runs(Plan& plan) {
     const auto needs_care = [](const Field& field) {
         return !field.plan->is(Plan::Simple) || field.writes_indirectly || field.is_constant ||
-               field.overlaps || !field.virtual_way.empty();
+               field.overlaps || !field.virtual_path.empty();
     };
     if (plan.fields.empty() || plan.hides_data || any_in(plan.fields, needs_care))
         return;
@@ -206,8 +206,10 @@ void Plans::fill_struct(Plan& plan) {
     make_runs(plan);
 }
 
-/// Adds the fields of `type`, which is the plan's type or a base. `way` locates it in the object.
-void Plans::add_fields(Plan& plan, const Type& type, const Field& way, Buffer<const Type*>& seen) {
+/// Adds the fields of `type`, which is the plan's type or a base. `location` locates it in the
+/// object.
+void Plans::add_fields(Plan& plan, const Type& type, const Field& location,
+                       Buffer<const Type*>& seen) {
     const bool only_replicated = saves_only_replicated(*plan.type);
     plan.struct_bits |= type_bit(type);
     if (type.is(Type::HidesData))
@@ -223,10 +225,10 @@ void Plans::add_fields(Plan& plan, const Type& type, const Field& way, Buffer<co
                 continue;
             seen.push_back(inherited);
         }
-        Field inner = way;
+        Field inner = location;
         inner.owner = inherited;
         if (base.is_virtual)
-            inner.virtual_way.push_back({&base, std::exchange(inner.offset, 0)});
+            inner.virtual_path.push_back({&base, std::exchange(inner.offset, 0)});
         else
             inner.offset += offset_of(base, type);
         inner.plan = &find_or_add(*inherited);
@@ -242,11 +244,11 @@ void Plans::add_fields(Plan& plan, const Type& type, const Field& way, Buffer<co
     const auto is_saved = [&](const Property& property) {
         const bool is_wanted = only_replicated ? property.is(Property::Replicated)
                                                : (property.flags & leave_out_) == 0;
-        return is_wanted && !holds_functions(*property.shape);
+        return is_wanted && !contains_functions(*property.shape);
     };
     const bool may_overlap = has_union(type);
     for (const Property& property : type.properties) {
-        Field field = way;
+        Field field = location;
         field.name = property.name;
         field.owner = &type;
         field.property = &property;
@@ -259,7 +261,7 @@ void Plans::add_fields(Plan& plan, const Type& type, const Field& way, Buffer<co
                          });
         if (field.overlaps && !saved)
             field.has_address = false;
-        if (field.overlaps && saved && !suits_a_union(*property.shape)) {
+        if (field.overlaps && saved && !is_safe_in_union(*property.shape)) {
             plan.defect = join({"nothing tells whether ", field.name, " is the member of its ",
                                 "union in use; give ", type.name, " a serializer"});
         }

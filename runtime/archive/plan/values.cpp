@@ -4,8 +4,8 @@
 namespace mirrorc::saving {
 
 void* Field::value_in_virtual_base(const void* object) const {
-    for (const VirtualStep& step : virtual_way)
-        object = step.base->upcast(offset_by(object, step.offset));
+    for (const VirtualBase& hop : virtual_path)
+        object = hop.base->upcast(offset_by(object, hop.offset));
     return offset_by(object, offset);
 }
 
@@ -25,7 +25,7 @@ bool Field::read(const void* object, Callback<bool(const void* value)> visit) co
 
 MIRRORC_NOINLINE bool Field::read_unaligned(const void* object,
                                             Callback<bool(const void* value)> visit) const {
-    const auto show = [&](Ref value) { return going_on(visit(value.data())); };
+    const auto show = [&](Ref value) { return as_result(visit(value.data())); };
     return static_cast<bool>(property->read(Ref(owner_in(object), *owner), show));
 }
 
@@ -93,7 +93,7 @@ bool each_element(const Plan& plan, const void* value, Callback<bool(void* eleme
     const detail::ContainerShape& container = plan.container();
     if (container.each) {
         const auto show = [&](const void*, const void* element) {
-            return going_on(visit(offset_by(element, 0)));
+            return as_result(visit(offset_by(element, 0)));
         };
         return static_cast<bool>(container.each(offset_by(value, 0), show));
     }
@@ -109,7 +109,7 @@ bool each_element(const Plan& plan, const void* value, Callback<bool(void* eleme
 bool each_entry(const Plan& plan, const void* value,
                 Callback<bool(const void* key, void* element)> visit) {
     const auto show = [&](const void* key, const void* element) {
-        return going_on(visit(key, offset_by(element, 0)));
+        return as_result(visit(key, offset_by(element, 0)));
     };
     return static_cast<bool>(plan.container().each(offset_by(value, 0), show));
 }
@@ -138,7 +138,7 @@ void each_part(const Plan& plan, const void* value, std::uint32_t traits,
             offer(plan.part(at), plan.at(value, at));
         break;
     case Coding::Variant:
-        if (const Object held = held_alternative(plan, value); held.plan)
+        if (const Object held = active_alternative(plan, value); held.plan)
             offer(*held.plan->element, held.address);
         break;
     case Coding::Vector:

@@ -87,7 +87,7 @@ std::optional<std::size_t> find_alternative(const Plan& variant, std::string_vie
     return exact ? exact : only_alternative(variant, was_named);
 }
 
-Object held_alternative(const Plan& variant, const void* value) {
+Object active_alternative(const Plan& variant, const void* value) {
     const std::size_t index = variant.variant().index(offset_by(value, 0));
     if (index >= variant.parts.size())
         return {nullptr, nullptr};

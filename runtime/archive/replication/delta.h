@@ -14,7 +14,7 @@
 //   lowest first, and then the parts whose bits are set.
 // - A variant is the index of its alternative as a varint, and then the value. The value is changed
 //   if the baseline has the same index, and is otherwise new.
-// - An optional or a pointer starts with a `Holding`. 0 means that it is empty. 1 is followed by
+// - An optional or a pointer starts with a `HolderTag`. 0 means that it is empty. 1 is followed by
 //   changed contents, and 2 by new contents. 3 is followed by the class's `Type::id` in eight
 //   bytes, four bytes that check its version, and a new object. 4 is followed by the resolver's
 //   name as a string.
@@ -47,13 +47,13 @@ using patching::field_node;
 constexpr std::size_t deepest_value = 64;
 
 /// The tag that starts an optional or a pointer.
-enum class Holding : std::uint8_t { Nothing, Changed, New, NewOfClass, Named };
+enum class HolderTag : std::uint8_t { Nothing, Changed, New, NewOfClass, Named };
 
 /// What a run does to the elements of the baseline.
 enum class Action : std::uint8_t { Keep, Change, Add, Drop };
 
 /// The size of a replicated state, for comparison with `DeltaLimits`.
-struct Weight {
+struct StateSize {
     /// Counts one more value in the snapshot, with a key of this length.
     void add(std::size_t key_size) { memory += sizeof(Node::Member) + key_size; }
 
@@ -77,10 +77,10 @@ private:
 
 /// Returns the plan of the contents of a saved optional or pointer, or null if it is empty or a
 /// reference.
-const Plan* plan_held(Plans& plans, const Plan& holder, const Node& node);
+const Plan* plan_of_contents(Plans& plans, const Plan& holder, const Node& node);
 
 /// Returns the index of the active alternative of a saved variant.
-std::optional<std::size_t> alternative_held(const Plan& variant, const Node& node);
+std::optional<std::size_t> saved_alternative(const Plan& variant, const Node& node);
 
 /// Returns whether a snapshot's node has the form of that container. It does, unless the snapshot
 /// was taken with other options.
@@ -101,7 +101,7 @@ public:
     void fixed(std::uint64_t bits, std::size_t size);
 
     /// The size of the values that have been written.
-    Weight weight;
+    StateSize state_size;
 
 private:
     bool scalar(const Plan& plan, const Node& now, const Place& place);
@@ -134,7 +134,7 @@ public:
     bool value(const Plan& plan, const Node* base, Node& out, const Place& place);
     bool fixed(std::uint64_t& bits, std::size_t size, const Place& place);
     bool finish();
-    bool is_within_limits(const Weight& weight, const Place& place);
+    bool is_within_limits(const StateSize& state_size, const Place& place);
 
 private:
     // read_delta.cpp
@@ -166,13 +166,13 @@ private:
     const std::byte* end_;
     const DeltaLimits& limits_;
     /// The size of the values that have been read.
-    Weight weight_;
+    StateSize state_size_;
     Fingerprints fingerprints_;
     std::size_t depth_ = 0;
 };
 
 bool fail_too_deep(Walk& walk, const Place& place);
 bool fail_linked(Walk& walk, const Place& place);
-bool fail_misfit(Walk& walk, const Place& place);
+bool fail_other_options(Walk& walk, const Place& place);
 
 } // namespace mirrorc::saving::replicating

@@ -6,7 +6,7 @@ namespace mirrorc::saving::replicating {
 namespace {
 
 /// Returns the contents of an optional or a pointer in the form that a save would give them.
-Node held_form(Node contents, const Plan& holder, const Plan& inner) {
+Node saved_contents(Node contents, const Plan& holder, const Plan& inner) {
     const auto* record = contents.as<Node::Record>();
     const bool is_ambiguous = contents.is_null() || (record && !record->members.empty() &&
                                                      is_reserved(record->members[0].key));
@@ -53,7 +53,7 @@ bool DeltaReader::value(const Plan& plan, const Node* base, Node& out, const Pla
     const Scoped deeper(depth_, depth_ + (plan.coding == Coding::Map ? 2 : 1));
     if (depth_ > deepest_value)
         return fail_too_deep(*this, place);
-    weight_.add(place.name.size());
+    state_size_.add(place.name.size());
     if (!charge(0, place))
         return false;
     if (plan.coding <= Coding::Enum)
@@ -77,7 +77,7 @@ bool DeltaReader::value(const Plan& plan, const Node* base, Node& out, const Pla
         break;
     }
     if (base && !is_container_of(*base, plan))
-        return fail_misfit(*this, place);
+        return fail_other_options(*this, place);
     if (plan.coding == Coding::Pair)
         return pair(plan, base, out, place);
     return plan.key ? entries(plan, base, out, place) : list(plan, base, out, place);
@@ -94,7 +94,7 @@ bool DeltaReader::fields(const Plan& plan, const Node* base, Node& out, const Pl
         const Field& field = plan.fields[at];
         const Node* old = base ? field_node(*base, plan, at) : nullptr;
         if (base && !old)
-            return fail_misfit(*this, place);
+            return fail_other_options(*this, place);
         Node& member = record.members.emplace_back(Node::Member{field.key, {}}).value;
         if (old && (mask[at / 8] >> at % 8 & 1) == 0)
             member = *old;
@@ -130,7 +130,7 @@ bool DeltaReader::variant(const Plan& plan, const Node* base, Node& out, const P
     const Plan* const alternative = plan.parts[static_cast<std::size_t>(index)];
     if (!alternative)
         return true;
-    const bool stays = base && alternative_held(plan, *base) == index;
+    const bool stays = base && saved_alternative(plan, *base) == index;
     out = Node::Record{{{std::string(type_key), alternative->label}, {std::string(value_key), {}}}};
     return value(*alternative->element, stays ? &contents_of(*base) : nullptr,
                  out.record()->members[1].value, place);
@@ -140,29 +140,29 @@ bool DeltaReader::holder(const Plan& plan, const Node* base, Node& out, const Pl
     std::uint64_t tag = 0;
     if (!fixed(tag, 1, place))
         return false;
-    const auto holding = static_cast<Holding>(tag);
-    if (holding == Holding::Nothing)
+    const auto holding = static_cast<HolderTag>(tag);
+    if (holding == HolderTag::Nothing)
         return true;
     const bool is_pointer = plan.coding == Coding::Pointer;
-    if (holding == Holding::Named && is_pointer) {
+    if (holding == HolderTag::Named && is_pointer) {
         out = Node::Record{{{std::string(reference_key), {}}}};
         return text(out.record()->members[0].value, place);
     }
 
     const bool may_hold = !is_pointer || plan.is(Plan::HasOwners);
     const Plan* inner = nullptr;
-    if (holding == Holding::Changed && base)
-        inner = plan_held(plans_, plan, *base);
-    else if (holding == Holding::New && may_hold)
+    if (holding == HolderTag::Changed && base)
+        inner = plan_of_contents(plans_, plan, *base);
+    else if (holding == HolderTag::New && may_hold)
         inner = is_pointer ? &plans_.of(*plan.shape->element()) : plan.element;
-    else if (holding == Holding::NewOfClass && is_pointer && may_hold)
+    else if (holding == HolderTag::NewOfClass && is_pointer && may_hold)
         inner = class_below(plan.shape->element()->type(), place);
     if (!inner)
         return malformed("the optional or the pointer cannot hold what the delta gives it", place);
-    const Node* old = holding == Holding::Changed ? &contents_of(*base) : nullptr;
+    const Node* old = holding == HolderTag::Changed ? &contents_of(*base) : nullptr;
     if (!charge(inner->size, place) || !value(*inner, old, out, place))
         return false;
-    out = held_form(std::move(out), plan, *inner);
+    out = saved_contents(std::move(out), plan, *inner);
     return true;
 }
 
@@ -234,7 +234,7 @@ bool DeltaReader::entries(const Plan& plan, const Node* base, Node& out, const P
         Node key = is_new ? Node() : before.keys[old].node();
         Node held = is_map && action == Action::Keep ? before.values[old].node() : Node();
         if (is_new)
-            weight_.add_entry(plan);
+            state_size_.add_entry(plan);
         if (is_new && !value(*plan.key, nullptr, key, place))
             return false;
         if (is_map && action != Action::Keep &&

@@ -11,22 +11,22 @@ bool DeltaReader::finish() {
     return next_ == end_ || malformed("bytes are left over after the delta", {});
 }
 
-bool DeltaReader::is_within_limits(const Weight& weight, const Place& place) {
-    if (weight.entries > limits_.entries) {
+bool DeltaReader::is_within_limits(const StateSize& state_size, const Place& place) {
+    if (state_size.entries > limits_.entries) {
         return fail(Error::OutOfRange, place,
                     {"the sets and maps would have more entries than DeltaLimits::entries, which "
                      "is ",
                      std::to_string(limits_.entries)});
     }
-    return weight.memory <= limits_.memory ||
+    return state_size.memory <= limits_.memory ||
            fail(Error::OutOfRange, place,
                 {"the state would take more bytes than DeltaLimits::memory, which is ",
                  std::to_string(limits_.memory)});
 }
 
 bool DeltaReader::charge(std::size_t memory, const Place& place) {
-    weight_.memory += memory;
-    return is_within_limits(weight_, place);
+    state_size_.memory += memory;
+    return is_within_limits(state_size_, place);
 }
 
 bool DeltaReader::bytes(std::uint64_t count, std::string_view& out, const Place& place) {

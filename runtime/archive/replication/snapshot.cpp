@@ -63,14 +63,15 @@ Report check_root(Ref whole, Plans& plans) {
 }
 
 /// Makes a snapshot of `data`, and computes its checksum and the size of the whole state.
-Report seal(Plans& plans, const Shape& shape, Node&& data, Snapshot& snapshot, Weight& weight) {
+Report seal(Plans& plans, const Shape& shape, Node&& data, Snapshot& snapshot,
+            StateSize& state_size) {
     std::vector<std::byte> bytes;
     DeltaWriter writer(plans, bytes);
     const Plan& plan = plans.of(shape);
     writer.fixed(Fingerprints().of(plans, plan), 4);
     if (data.find(root_key) ? !fail_too_deep(writer, {}) : !writer.value(plan, nullptr, data, {}))
         return writer.report;
-    weight = writer.weight;
+    state_size = writer.state_size;
     const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     snapshot.state_ = std::make_shared<const detail::ReplicatedState>(
         detail::ReplicatedState{&shape, std::move(data), digest_text(text)});
@@ -102,7 +103,7 @@ std::uint32_t Fingerprints::of(Plans& plans, const Plan& plan) {
     return known_[&plan] = static_cast<std::uint32_t>(digest_plan(plans, plan, seen));
 }
 
-const Plan* plan_held(Plans& plans, const Plan& holder, const Node& node) {
+const Plan* plan_of_contents(Plans& plans, const Plan& holder, const Node& node) {
     if (node.is_null() || node.find(reference_key))
         return nullptr;
     if (holder.coding == Coding::Optional)
@@ -116,7 +117,7 @@ const Plan* plan_held(Plans& plans, const Plan& holder, const Node& node) {
     return type ? &plans.of(*type) : nullptr;
 }
 
-std::optional<std::size_t> alternative_held(const Plan& variant, const Node& node) {
+std::optional<std::size_t> saved_alternative(const Plan& variant, const Node& node) {
     const Node* label = node.find(type_key);
     const auto* name = label ? label->as<std::string>() : nullptr;
     for (std::size_t index = 0; index < variant.parts.size(); ++index) {
@@ -138,7 +139,7 @@ bool fail_linked(Walk& walk, const Place& place) {
                       "object outside that the resolver names"});
 }
 
-bool fail_misfit(Walk& walk, const Place& place) {
+bool fail_other_options(Walk& walk, const Place& place) {
     return walk.fail(Error::WrongType, place, {"the snapshot was taken with other options"});
 }
 
@@ -157,10 +158,10 @@ Report take_snapshot(Ref object, Snapshot& snapshot, const Options& options) {
     Report report = check_root(whole, *saving::BorrowedPlans(own));
     if (report)
         report = save(whole, data, own);
-    Weight weight;
-    return report
-               ? seal(*saving::BorrowedPlans(own), whole.shape(), std::move(data), snapshot, weight)
-               : report;
+    StateSize state_size;
+    return report ? seal(*saving::BorrowedPlans(own), whole.shape(), std::move(data), snapshot,
+                         state_size)
+                  : report;
 }
 
 Report make_delta(const Snapshot& baseline, const Snapshot& present, std::vector<std::byte>& delta,
@@ -207,9 +208,9 @@ Report apply_delta(Ref object, Snapshot& snapshot, Span<std::byte> delta, const 
         if (!reader.report || !reader.value(plan, data_of(snapshot), data, {}) || !reader.finish())
             return reader.report;
         // The unchanged values count too, or many small deltas could add up to any size.
-        Weight weight;
-        report = seal(*plans, whole.shape(), std::move(data), next, weight);
-        if (!report || !reader.is_within_limits(weight, {}))
+        StateSize state_size;
+        report = seal(*plans, whole.shape(), std::move(data), next, state_size);
+        if (!report || !reader.is_within_limits(state_size, {}))
             return report ? reader.report : report;
     }
 

@@ -61,7 +61,7 @@ void DeltaWriter::text(std::string_view bytes) {
     varint(bytes.size());
     const auto* first = reinterpret_cast<const std::byte*>(bytes.data());
     out_.insert(out_.end(), first, first + bytes.size());
-    weight.memory += 2 * bytes.size();
+    state_size.memory += 2 * bytes.size();
 }
 
 bool DeltaWriter::value(const Plan& plan, const Node* base, const Node& now, const Place& place) {
@@ -69,7 +69,7 @@ bool DeltaWriter::value(const Plan& plan, const Node* base, const Node& now, con
     const Scoped deeper(depth_, depth_ + (plan.coding == Coding::Map ? 2 : 1));
     if (depth_ > deepest_value)
         return fail_too_deep(*this, place);
-    weight.add(place.name.size());
+    state_size.add(place.name.size());
     if (plan.coding <= Coding::Enum)
         return scalar(plan, now, place);
     switch (plan.coding) {
@@ -83,7 +83,7 @@ bool DeltaWriter::value(const Plan& plan, const Node* base, const Node& now, con
     case Coding::Variant:
         return variant(plan, base, now, place);
     case Coding::Converted:
-        weight.memory += plan.element->size;
+        state_size.memory += plan.element->size;
         return value(*plan.element, base, now, place);
     case Coding::Document:
         return fail(Error::Unsupported, place, {"a Node has no type, so it cannot be replicated"});
@@ -93,7 +93,7 @@ bool DeltaWriter::value(const Plan& plan, const Node* base, const Node& now, con
         break;
     }
     if (!is_container_of(now, plan) || (base && !is_container_of(*base, plan)))
-        return fail_misfit(*this, place);
+        return fail_other_options(*this, place);
     if (plan.coding == Coding::Pair)
         return pair(plan, base, now, place);
     return plan.key ? entries(plan, base, now, place) : list(plan, base, now, place);
@@ -104,11 +104,11 @@ bool DeltaWriter::scalar(const Plan& plan, const Node& now, const Place& place) 
         const std::optional<std::string> bytes = now.text();
         if (bytes)
             text(*bytes);
-        return bytes || fail_misfit(*this, place);
+        return bytes || fail_other_options(*this, place);
     }
     const std::optional<std::uint64_t> given = scalar_bits(plan, now);
     if (!given)
-        return fail_misfit(*this, place);
+        return fail_other_options(*this, place);
     if (is_floating(plan.number) || plan.size == 1) {
         fixed(*given, plan.size);
         return true;
@@ -122,7 +122,7 @@ bool DeltaWriter::scalar(const Plan& plan, const Node& now, const Place& place) 
 bool DeltaWriter::characters(const Node& now, const Place& place) {
     const auto* list = now.as<Node::List>();
     if (!list && !now.as<std::string>())
-        return fail_misfit(*this, place);
+        return fail_other_options(*this, place);
     std::string bytes = list ? "" : *now.as<std::string>();
     for (std::size_t at = 0; list && at < list->items.size(); ++at) {
         const auto* negative = list->items[at].as<std::int64_t>();
@@ -130,7 +130,7 @@ bool DeltaWriter::characters(const Node& now, const Place& place) {
         bytes += negative  ? static_cast<char>(*negative)
                  : natural ? static_cast<char>(*natural)
                            : '\0';
-        weight.memory += sizeof(Node);
+        state_size.memory += sizeof(Node);
     }
     text(bytes);
     return true;
@@ -146,7 +146,7 @@ bool DeltaWriter::fields(const Plan& plan, const Node* base, const Node& now, co
         const Node* old = base ? field_node(*base, plan, at) : nullptr;
         const Node* member = field_node(now, plan, at);
         if (!member || (base && !old))
-            return fail_misfit(*this, place);
+            return fail_other_options(*this, place);
         if (old && *old == *member)
             continue;
         if (base)
@@ -175,38 +175,38 @@ bool DeltaWriter::pair(const Plan& plan, const Node* base, const Node& now, cons
 }
 
 bool DeltaWriter::variant(const Plan& plan, const Node* base, const Node& now, const Place& place) {
-    const std::optional<std::size_t> index = alternative_held(plan, now);
+    const std::optional<std::size_t> index = saved_alternative(plan, now);
     if (!index)
-        return fail_misfit(*this, place);
+        return fail_other_options(*this, place);
     varint(*index);
-    const bool stays = base && alternative_held(plan, *base) == index;
+    const bool stays = base && saved_alternative(plan, *base) == index;
     return !plan.parts[*index] ||
            value(*plan.parts[*index]->element, stays ? &contents_of(*base) : nullptr,
                  contents_of(now), place);
 }
 
 bool DeltaWriter::holder(const Plan& plan, const Node* base, const Node& now, const Place& place) {
-    const auto begin = [&](Holding holding) { fixed(static_cast<std::uint8_t>(holding), 1); };
+    const auto begin = [&](HolderTag holding) { fixed(static_cast<std::uint8_t>(holding), 1); };
     if (now.is_null()) {
-        begin(Holding::Nothing);
+        begin(HolderTag::Nothing);
         return true;
     }
     if (const Node* reference = now.find(reference_key)) {
         const std::optional<std::string> name = reference->text();
-        begin(Holding::Named);
+        begin(HolderTag::Named);
         text(name.value_or(""));
         return name || fail_linked(*this, place);
     }
     if (now.find(id_key))
         return fail_linked(*this, place);
 
-    const Plan* inner = plan_held(plans_, plan, now);
+    const Plan* inner = plan_of_contents(plans_, plan, now);
     if (!inner)
-        return fail_misfit(*this, place);
-    weight.memory += inner->size;
-    const bool stays = base && plan_held(plans_, plan, *base) == inner;
+        return fail_other_options(*this, place);
+    state_size.memory += inner->size;
+    const bool stays = base && plan_of_contents(plans_, plan, *base) == inner;
     const bool has_class = !stays && now.find(type_key);
-    begin(stays ? Holding::Changed : has_class ? Holding::NewOfClass : Holding::New);
+    begin(stays ? HolderTag::Changed : has_class ? HolderTag::NewOfClass : HolderTag::New);
     if (has_class) {
         fixed(inner->type->id, 8);
         fixed(fingerprints_.of(plans_, *inner), 4);
@@ -258,7 +258,7 @@ bool DeltaWriter::list(const Plan& plan, const Node* base, const Node& now, cons
                                          ? pairings_of(matches, before.size(), is_same)
                                          : align(comparer_, before, after, [](std::size_t) {});
     return runs(pairings, [&](std::size_t old, std::size_t at) {
-        weight.memory += plan.element->size;
+        state_size.memory += plan.element->size;
         return value(*plan.element, old == no_match ? nullptr : &before[old].node(),
                      after[at].node(), place.element(at));
     });
@@ -276,7 +276,7 @@ bool DeltaWriter::entries(const Plan& plan, const Node* base, const Node& now, c
     return runs(pairings, [&](std::size_t old, std::size_t at) {
         const Node& key = after.keys[at].node();
         const Place inner = place.entry(key);
-        weight.add_entry(plan);
+        state_size.add_entry(plan);
         return (old != no_match || value(*plan.key, nullptr, key, inner)) &&
                (plan.coding == Coding::Set ||
                 value(*plan.element, old == no_match ? nullptr : &before.values[old].node(),

@@ -16,7 +16,7 @@ const std::type_info* class_of(const Plan& plan, void* object) {
 
 /// Returns a derived class that has more data. Without a virtual function, a save cannot
 /// distinguish it from `type`.
-const Type* larger_heir(const Type& type) {
+const Type* larger_derived_class(const Type& type) {
     for (const Type* derived : type.derived()) {
         if (derived->size() > type.size() || !derived->properties.empty())
             return derived;
@@ -75,7 +75,7 @@ MIRRORC_NOINLINE bool Saver::check_owner(const Plan& pointer, Object target, con
         return true;
     if (!has_exact_class(target))
         return refuse_unmarked(plan, place);
-    if (plan.fit_owner == &pointer)
+    if (plan.checked_owner == &pointer)
         return true;
 
     const Shape& declared = *pointer.pointer().target_shape;
@@ -92,12 +92,12 @@ MIRRORC_NOINLINE bool Saver::check_owner(const Plan& pointer, Object target, con
     const bool may_hide_class = pointer.pointer().owns == Ownership::Shared &&
                                 plan.shape->kind() == Kind::Struct &&
                                 !plan.type->is(Type::Polymorphic);
-    if (const Type* heir = may_hide_class ? larger_heir(*plan.type) : nullptr) {
+    if (const Type* derived = may_hide_class ? larger_derived_class(*plan.type) : nullptr) {
         return fail(Error::Unsupported, place,
-                    {"nothing tells whether it points to a ", plan.type->name, " or a ", heir->name,
-                     "; give ", plan.type->name, " a virtual destructor"});
+                    {"nothing tells whether it points to a ", plan.type->name, " or a ",
+                     derived->name, "; give ", plan.type->name, " a virtual destructor"});
     }
-    plan.fit_owner = &pointer;
+    plan.checked_owner = &pointer;
     return true;
 }
 
@@ -114,7 +114,7 @@ MIRRORC_NOINLINE bool Saver::check_struct(const Plan& plan, const void* from, co
                      "the type a serializer"});
     }
     // A member was compared with its owner's default, which may differ from its own.
-    if (std::exchange(around_.is_checked, true))
+    if (std::exchange(enclosing_.is_checked, true))
         return true;
     Value& usual = defaults_[&plan];
     if (!usual) {

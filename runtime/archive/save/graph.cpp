@@ -3,28 +3,28 @@
 
 namespace mirrorc::saving {
 
-bool Saver::survey(Scale& scale) {
-    if (!walk(Pass::Survey, scale) && !report)
+bool Saver::survey(SizeEstimator& estimator) {
+    if (!walk(Pass::Survey, estimator) && !report)
         return false;
     if (deep_limit_ != SIZE_MAX) {
         // The value nests too deep, so this survey moves deep objects out of it.
-        known_.clear();
-        around_ = {};
-        scale.restart();
-        if (!walk(Pass::SurveyDeeply, scale))
+        tracked_.clear();
+        enclosing_ = {};
+        estimator.restart();
+        if (!walk(Pass::SurveyDeeply, estimator))
             return false;
     }
     const std::size_t deep_count = deep_.size();
 
     // The walk visited the root before any pointer to it.
     const Identity root{root_.address, root_.plan};
-    for (const Known& known : known_.entries) {
+    for (const TrackedObject& known : tracked_.entries) {
         if (known.rank == 0 && !(known.key == root))
             sought_bits_ |= known.key.plan->type ? type_bit(*known.key.plan->type) : 1;
     }
     if (Sink nothing; sought_bits_ != 0 && !walk(Pass::Locate, nothing))
         return false;
-    if (Known* known = known_.find(root); known && known->rank == 0)
+    if (TrackedObject* known = tracked_.find(root); known && known->rank == 0)
         known->rank = 1;
 
     deep_count_ = deep_count;
@@ -40,7 +40,7 @@ std::uint64_t Saver::locate(Object found, bool is_inner) {
     const Type* type = found.plan->type;
     const bool has_wanted_base = pass_ == Pass::Locate && type && !type->bases.empty() &&
                                  locate_bases(found, *type, found.address);
-    Known* known = has_wanted_base ? &known_[identity] : known_.find(identity);
+    TrackedObject* known = has_wanted_base ? &tracked_[identity] : tracked_.find(identity);
     // A shared pointer that aliases a member gets an object of its own.
     if (known && known->is_shared && is_inner)
         return 0;
@@ -71,7 +71,7 @@ bool Saver::locate_bases(Object whole, const Type& type, void* address) {
         if (!inherited)
             continue;
         const Identity part{base.upcast(address), &plans_.of(*inherited)};
-        if (Known* known = known_.find(part); known && !known->is_shared) {
+        if (TrackedObject* known = tracked_.find(part); known && !known->is_shared) {
             known->is_base = is_wanted = true;
             wholes_[part].whole = {whole.address, whole.plan};
         }
@@ -81,10 +81,10 @@ bool Saver::locate_bases(Object whole, const Type& type, void* address) {
 }
 
 /// Returns the whole object that a pointer's target belongs to, or null if it is not in the data.
-const Saver::Known* Saver::find_whole(Object target) const {
-    const Known* known = known_.find({target.address, target.plan});
+const Saver::TrackedObject* Saver::find_whole(Object target) const {
+    const TrackedObject* known = tracked_.find({target.address, target.plan});
     if (known && known->is_base)
-        known = known_.find(wholes_.find(known->key)->whole);
+        known = tracked_.find(wholes_.find(known->key)->whole);
     return known && known->rank != 0 ? known : nullptr;
 }
 
@@ -93,17 +93,17 @@ void Saver::give_ids() {
     Buffer<std::uint32_t> ids;
     ids.extend(std::size_t{last_rank_} + 1);
     // An object that only an earlier walk visited came from a getter, and is gone.
-    const auto needs_id = [&](const Known& known) {
+    const auto needs_id = [&](const TrackedObject& known) {
         return known.is_wanted && known.rank != 0 && (known.visited == pass_ || known.rank == 1);
     };
-    for (const Known& known : known_.entries) {
+    for (const TrackedObject& known : tracked_.entries) {
         if (needs_id(known))
             ids[known.rank] = 1;
     }
     std::uint32_t last = 0;
     for (std::uint32_t& id : ids)
         id = id != 0 ? ++last : 0;
-    for (Known& known : known_.entries)
+    for (TrackedObject& known : tracked_.entries)
         known.rank = needs_id(known) ? ids[known.rank] : 0;
 }
 

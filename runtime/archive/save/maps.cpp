@@ -62,7 +62,7 @@ MIRRORC_NOINLINE bool each_in_batches(const Plan& plan, const void* from, bool c
     };
     const auto collect = [&](const void* key, const void* element) {
         batch.push_back({key, element});
-        return going_on(batch.size() < batch_size || finish_batch());
+        return as_result(batch.size() < batch_size || finish_batch());
     };
     return plan.container().each(offset_by(from, 0), collect) && finish_batch();
 }
@@ -70,7 +70,7 @@ MIRRORC_NOINLINE bool each_in_batches(const Plan& plan, const void* from, bool c
 } // namespace
 
 MIRRORC_NOINLINE bool Saver::entries(const Plan& plan, const void* from, const Place& place) {
-    std::size_t count = around_.preview_depth > 1 ? 0 : plan.count(from);
+    std::size_t count = enclosing_.preview_depth > 1 ? 0 : plan.count(from);
     if (count != 0 && !plan.can_be_filled && !cannot_be_filled(plan, place))
         return false;
     // The other passes need the order only to visit owned objects and pointers' targets in it.
@@ -78,9 +78,9 @@ MIRRORC_NOINLINE bool Saver::entries(const Plan& plan, const void* from, const P
                              (plan.struct_bits & sought_bits_) != 0;
     // Iterating a large map costs more than writing it, so its order is checked while it is
     // written.
-    const bool may_guess = guessing_ && count >= Sample::least_count &&
+    const bool may_guess = estimator_ && count >= Sample::least_count &&
                            !plan.is(Plan::HasPointers) && !maps_entities_in(*plan.key) &&
-                           !is_preview() && !around_.in_serializer;
+                           !is_preview() && !enclosing_.in_serializer;
     const bool needs_sorting =
         count != 0 && (maps_entities_in(*plan.key) ||
                        (needs_order && !is_in_order(plan, from, may_guess ? Sample::size : count)));
@@ -100,11 +100,11 @@ MIRRORC_NOINLINE bool Saver::entries(const Plan& plan, const void* from, const P
     is_map ? sink_->begin_map(count, by_name) : sink_->begin_list(plan, count);
     nesting_.levels += levels;
 
-    const Scoped outer(around_, around_);
-    around_.is_checked = false;
+    const Scoped outer(enclosing_, enclosing_);
+    enclosing_.is_checked = false;
     // A load may have to insert such a key last, and its value with it.
-    around_.will_move = around_.will_move || !is_map || plan.key->is(Plan::HasPointers) ||
-                        !plan.key->shape->can(Shape::CopyConstructible);
+    enclosing_.will_move = enclosing_.will_move || !is_map || plan.key->is(Plan::HasPointers) ||
+                           !plan.key->shape->can(Shape::CopyConstructible);
     Place inner = place.element(0);
     const auto save = [&](const void* key, const void* element) {
         if (is_map) {
@@ -120,7 +120,7 @@ MIRRORC_NOINLINE bool Saver::entries(const Plan& plan, const void* from, const P
         if (!save(one.key, one.value))
             return false;
     }
-    const bool is_guessed = may_guess && sink_ == guessing_ && guess_size(plan, from, save);
+    const bool is_guessed = may_guess && sink_ == estimator_ && guess_size(plan, from, save);
     if (count != 0 && !needs_sorting && !is_guessed &&
         !(may_guess ? each_in_batches(plan, from, needs_order, save)
                     : each_entry(plan, from, save)))
@@ -134,20 +134,20 @@ MIRRORC_NOINLINE bool Saver::entries(const Plan& plan, const void* from, const P
 MIRRORC_NOINLINE bool
 Saver::guess_size(const Plan& plan, const void* from,
                   Callback<bool(const void* key, const void* element)> measure) {
-    const std::size_t start = guessing_->total;
+    const std::size_t start = estimator_->total;
     Sample sample;
     std::size_t left = Sample::size;
     each_entry(plan, from, [&](const void* key, const void* element) {
-        const std::size_t before = guessing_->total;
-        const bool goes_on = measure(key, element) && --left != 0;
-        sample.add(guessing_->total - before);
-        return goes_on;
+        const std::size_t before = estimator_->total;
+        const bool continues = measure(key, element) && --left != 0;
+        sample.add(estimator_->total - before);
+        return continues;
     });
     const std::optional<std::size_t> size =
         left == 0 ? sample.guess(plan.count(from)) : std::nullopt;
     // The first keys are the smallest, and may be the shortest.
-    guessing_->total = start + (size ? *size + *size / 12 : 0);
-    guessing_->has_guessed = guessing_->has_guessed || size;
+    estimator_->total = start + (size ? *size + *size / 12 : 0);
+    estimator_->has_guessed = estimator_->has_guessed || size;
     return size.has_value();
 }
 
@@ -160,10 +160,10 @@ bool Saver::entry(const Plan& plan, const void* key, const void* element, bool b
         return value(*plan.element, element, place);
     }
     sink_->begin_entry();
-    const bool will_move = std::exchange(around_.will_move, true);
+    const bool will_move = std::exchange(enclosing_.will_move, true);
     if (!value(*plan.key, key, place))
         return false;
-    around_.will_move = will_move;
+    enclosing_.will_move = will_move;
     if (!value(*plan.element, element, place))
         return false;
     sink_->end_entry();

@@ -15,11 +15,11 @@ bool Saver::pointer(const Plan& plan, const void* from, const Place& place) {
     if (!enter(plan, from, target, label, place))
         return static_cast<bool>(report);
 
-    const Scoped outer(around_, around_);
-    around_.will_move = around_.in_serializer;
-    around_.is_checked = false;
+    const Scoped outer(enclosing_, enclosing_);
+    enclosing_.will_move = enclosing_.in_serializer;
+    enclosing_.is_checked = false;
     if (plan.pointer().owns == Ownership::Shared)
-        around_.is_temporary = false;
+        enclosing_.is_temporary = false;
     return object(target, label, false, place);
 }
 
@@ -39,38 +39,38 @@ MIRRORC_NOINLINE bool Saver::empty_pointer(const Plan& plan, const void* from, c
 MIRRORC_NOINLINE bool Saver::preview_pointer(const Plan& plan, const void* from, Object target,
                                              const Place& place) {
     const bool is_unique = plan.pointer().owns == Ownership::Unique;
-    const Known* known = is_unique ? nullptr : find_whole(target);
+    const TrackedObject* known = is_unique ? nullptr : find_whole(target);
     const bool has_rank =
-        known && (around_.previews_ids || (known->is_shared && known->visited == pass_));
-    if (has_rank && around_.preview_depth == 1) {
+        known && (enclosing_.previews_ids || (known->is_shared && known->visited == pass_));
+    if (has_rank && enclosing_.preview_depth == 1) {
         sink_->link(known->rank);
         return true;
     }
     if (!is_unique && write_name(plan, from))
         return true;
-    if (around_.preview_depth > 2 || target.plan->coding == Coding::Refused) {
+    if (enclosing_.preview_depth > 2 || target.plan->coding == Coding::Refused) {
         sink_->null();
         return true;
     }
-    const Scoped<std::uint8_t> deeper(around_.preview_depth, around_.preview_depth + 1);
+    const Scoped<std::uint8_t> deeper(enclosing_.preview_depth, enclosing_.preview_depth + 1);
     return object(target, {target.plan->type ? target.plan->type->name : ""}, false, place);
 }
 
 MIRRORC_NOINLINE bool Saver::observer(const Plan& plan, const void* from, Object target,
                                       const Place& place) {
-    if (around_.in_serializer)
+    if (enclosing_.in_serializer)
         return write_name(plan, from) || refuse_link(place);
     if (pass_ != Pass::Write) {
         if (pass_ != Pass::Locate)
-            known_[{target.address, target.plan}].is_wanted = true;
-        sink_->link(known_.entries.size());
+            tracked_[{target.address, target.plan}].is_wanted = true;
+        sink_->link(tracked_.entries.size());
         return fits(1, place);
     }
 
     // A link is preferred, since the resolver's name would bind to the object that the load is
     // about to replace.
     const detail::PointerShape& shape = plan.pointer();
-    const Known* known = find_whole(target);
+    const TrackedObject* known = find_whole(target);
     if (!known || (shape.owns == Ownership::Weak && !known->is_shared))
         return write_name(plan, from) || unnamed(place);
     if (options_.must_load && !shape.bind && !shape.share)
@@ -100,9 +100,9 @@ MIRRORC_NOINLINE bool Saver::enter(const Plan& plan, const void* from, Object ta
         return false;
     const bool is_deep = pass_ != Pass::Survey &&
                          nesting_.levels + nesting_.wrappers >= deep_limit_ &&
-                         !around_.in_serializer && (is_shared || !around_.is_temporary);
+                         !enclosing_.in_serializer && (is_shared || !enclosing_.is_temporary);
     if (is_shared || is_deep) {
-        Known& known = known_[{target.address, target.plan}];
+        TrackedObject& known = tracked_[{target.address, target.plan}];
         const bool is_repeated = known.visited == pass_;
         known.is_wanted = known.is_wanted || is_repeated || is_deep;
         if (is_repeated) {
@@ -110,7 +110,7 @@ MIRRORC_NOINLINE bool Saver::enter(const Plan& plan, const void* from, Object ta
             return false;
         }
         known.is_shared = is_shared;
-        if (is_shared && around_.is_temporary) {
+        if (is_shared && enclosing_.is_temporary) {
             if (Result<Value> owner = Value::copy(Ref(from, *plan.shape)))
                 kept_alive_.push_back(std::move(*owner));
         }
@@ -123,12 +123,12 @@ MIRRORC_NOINLINE bool Saver::enter(const Plan& plan, const void* from, Object ta
     label.id = is_shared || is_deep || sought_bits_ != 0 || pass_ == Pass::Write
                    ? locate(target, false)
                    : 0;
-    if (label.id != 0 && around_.in_serializer)
+    if (label.id != 0 && enclosing_.in_serializer)
         return refuse_link(place);
     if (!is_deep)
         return true;
     deep_.push_back({target, label});
-    write_link(*known_.find({target.address, target.plan}), place);
+    write_link(*tracked_.find({target.address, target.plan}), place);
     return false;
 }
 
@@ -145,8 +145,8 @@ bool Saver::object(Object target, Label label, bool is_root, const Place& place)
     return true;
 }
 
-bool Saver::write_link(const Known& known, const Place& place) {
-    if (around_.in_serializer)
+bool Saver::write_link(const TrackedObject& known, const Place& place) {
+    if (enclosing_.in_serializer)
         return refuse_link(place);
     // It has no `$id` if its only other owner is in a serializer, or if a getter returns a new
     // object each time.

@@ -23,17 +23,17 @@ Saver::Saver(Plans& plans, Ref root) : plans_(plans), options_(plans.options()) 
     }
 }
 
-bool Saver::prepare(Scale* scale) {
+bool Saver::prepare(SizeEstimator* estimator) {
     if (!report || !check_root())
         return false;
-    guessing_ = scale && scale->may_guess ? scale : nullptr;
+    estimator_ = estimator && estimator->may_guess ? estimator : nullptr;
     if (root_.plan->is(Plan::HasPointers)) {
-        Scale nothing;
+        SizeEstimator nothing;
         nothing.may_guess = false;
-        return survey(scale ? *scale : nothing);
+        return survey(estimator ? *estimator : nothing);
     }
     // Errors are left to the pass that writes, which finds them in the right order.
-    if (scale && !walk(Pass::Measure, *scale))
+    if (estimator && !walk(Pass::Measure, *estimator))
         report = {};
     return true;
 }
@@ -123,7 +123,7 @@ MIRRORC_NOINLINE bool Saver::leaf(const Plan& plan, const void* from, const Plac
         const std::string_view text = view_characters(plan, from);
         // In a union, the bytes after the text belong to the other members.
         const bool has_more =
-            around_.in_union && all.find_first_not_of('\0', text.size()) != all.npos;
+            enclosing_.in_union && all.find_first_not_of('\0', text.size()) != all.npos;
         if ((has_more || text.size() == all.size()) && !fits(1, place))
             return false;
         sink_->characters(plan, has_more ? all : text);
@@ -136,11 +136,11 @@ MIRRORC_NOINLINE bool Saver::leaf(const Plan& plan, const void* from, const Plac
 bool Saver::fields(const Plan& plan, const void* from, bool is_owned, const Place& place) {
     if (!fits(1, place))
         return false;
-    const Scoped checked(around_.is_checked, around_.is_checked);
+    const Scoped checked(enclosing_.is_checked, enclosing_.is_checked);
     if ((plan.is(Plan::HasConstants) || plan.hides_data) && !check_struct(plan, from, place))
         return false;
-    const bool may_be_sought =
-        !is_owned && (plan.struct_bits & sought_bits_) != 0 && !around_.will_move && !is_preview();
+    const bool may_be_sought = !is_owned && (plan.struct_bits & sought_bits_) != 0 &&
+                               !enclosing_.will_move && !is_preview();
     sink_->begin_struct(plan, may_be_sought ? locate({&plan, offset_by(from, 0)}, true) : 0);
     ++nesting_.levels;
     for (const Field& field : plan.fields) {
@@ -149,7 +149,7 @@ bool Saver::fields(const Plan& plan, const void* from, bool is_owned, const Plac
             return sink_failed(place);
         const Place inner = place.member(field.key);
         const bool needs_care = field.writes_indirectly || field.overlaps || field.is_constant;
-        if (!(needs_care ? careful_field(plan, field, from, inner)
+        if (!(needs_care ? special_field(plan, field, from, inner)
                          : value(*field.plan, field.value_in(from), inner)))
             return false;
     }
@@ -158,27 +158,27 @@ bool Saver::fields(const Plan& plan, const void* from, bool is_owned, const Plac
     return true;
 }
 
-MIRRORC_NOINLINE bool Saver::careful_field(const Plan& plan, const Field& field, const void* from,
+MIRRORC_NOINLINE bool Saver::special_field(const Plan& plan, const Field& field, const void* from,
                                            const Place& place) {
     // A getter is called only in the passes that need its value.
     const bool is_needed =
         pass_ == Pass::Write || is_preview() || field.plan->is(Plan::HasPointers);
     if (field.reads_indirectly && !is_needed)
         return true;
-    const Scoped outer(around_, around_);
-    around_.in_union = around_.in_union || field.overlaps;
-    around_.will_move = around_.will_move || field.writes_indirectly || field.is_constant;
+    const Scoped outer(enclosing_, enclosing_);
+    enclosing_.in_union = enclosing_.in_union || field.overlaps;
+    enclosing_.will_move = enclosing_.will_move || field.writes_indirectly || field.is_constant;
     if (!field.reads_indirectly)
         return value(*field.plan, field.value_in(from), place);
     // If a getter only returns a reference to a member, the member is saved after the getter has
     // returned, since its stack frames are large.
     const void* lasting = nullptr;
     const auto save_or_note = [&](const void* given) {
-        if (lies_in(given, from, plan.size)) {
+        if (is_within(given, from, plan.size)) {
             lasting = given;
             return true;
         }
-        around_.is_temporary = true;
+        enclosing_.is_temporary = true;
         return value(*field.plan, given, place);
     };
     return field.read(from, save_or_note) && (!lasting || value(*field.plan, lasting, place));
@@ -186,10 +186,11 @@ MIRRORC_NOINLINE bool Saver::careful_field(const Plan& plan, const Field& field,
 
 bool Saver::elements(const Plan& plan, const void* from, const Place& place) {
     // Deep inside a key, the contents of a list are not worth saving just to sort by them.
-    const std::size_t count = around_.preview_depth > 1 ? 0 : plan.count(from);
+    const std::size_t count = enclosing_.preview_depth > 1 ? 0 : plan.count(from);
     if (!fits(1, place) || (count != 0 && !plan.can_be_filled && !cannot_be_filled(plan, place)))
         return false;
-    const Scoped checked(around_.is_checked, around_.is_checked && plan.coding != Coding::Vector);
+    const Scoped checked(enclosing_.is_checked,
+                         enclosing_.is_checked && plan.coding != Coding::Vector);
     sink_->begin_list(plan, count);
     ++nesting_.levels;
     if (count != 0 && plan.is_contiguous) {
@@ -227,7 +228,7 @@ bool Saver::optional(const Plan& plan, const void* from, const Place& place) {
     ++nesting_.wrappers;
     if (!fits(0, place) || (!plan.can_be_filled && !cannot_be_filled(plan, place)))
         return false;
-    const Scoped checked(around_.is_checked, false);
+    const Scoped checked(enclosing_.is_checked, false);
     sink_->begin_contents();
     if (!value(*plan.element, contents, place))
         return false;
@@ -237,7 +238,7 @@ bool Saver::optional(const Plan& plan, const void* from, const Place& place) {
 }
 
 MIRRORC_NOINLINE bool Saver::variant(const Plan& plan, const void* from, const Place& place) {
-    const Object held = held_alternative(plan, from);
+    const Object held = active_alternative(plan, from);
     if (!held.address)
         return fail(Error::Empty, place, {"an exception has left the variant without a value"});
     if (!held.plan) {
@@ -253,7 +254,7 @@ MIRRORC_NOINLINE bool Saver::variant(const Plan& plan, const void* from, const P
     }
     if (!fits(1, place))
         return false;
-    const Scoped checked(around_.is_checked, false);
+    const Scoped checked(enclosing_.is_checked, false);
     const Scoped deeper(nesting_.levels, nesting_.levels + 1);
     sink_->begin_object(*held.plan, {held.plan->label}, false);
     if (!value(inner, held.address, place))
@@ -265,9 +266,9 @@ MIRRORC_NOINLINE bool Saver::variant(const Plan& plan, const void* from, const P
 MIRRORC_NOINLINE bool Saver::converted(const Plan& plan, const void* from, const Place& place) {
     if (pass_ != Pass::Write && !is_preview())
         return true;
-    const Scoped outer(around_, around_);
-    around_.in_serializer = around_.is_temporary = around_.will_move = true;
-    around_.in_union = around_.is_checked = false;
+    const Scoped outer(enclosing_, enclosing_);
+    enclosing_.in_serializer = enclosing_.is_temporary = enclosing_.will_move = true;
+    enclosing_.in_union = enclosing_.is_checked = false;
     ++nesting_.wrappers;
     if (!fits(0, place))
         return false;
@@ -292,7 +293,7 @@ MIRRORC_NOINLINE bool Saver::call_to_saved(const Plan& plan, const void* from, B
 MIRRORC_NOINLINE bool Saver::call_serializer(const Plan& plan, const void* from,
                                              const Place& place) {
     const Result<> saved = plan.serializer.save(Ref(from, *plan.shape), [&](Ref other) {
-        return going_on(value(*plan.element, other.data(), place));
+        return as_result(value(*plan.element, other.data(), place));
     });
     return saved || fail(saved.error(), place, {"its serializer cannot be called"});
 }

@@ -13,8 +13,8 @@ std::optional<std::size_t> Sample::guess(std::size_t count) const {
     return static_cast<std::size_t>((1.01 * mean + 3 * error) * static_cast<double>(count));
 }
 
-std::optional<std::size_t> Scale::guess(std::size_t count,
-                                        Callback<std::size_t(std::size_t index)> size_of) {
+std::optional<std::size_t> SizeEstimator::guess(std::size_t count,
+                                                Callback<std::size_t(std::size_t index)> size_of) {
     if (!may_guess)
         return {};
     // The sample takes one element of each stretch, at an offset that no pattern in the data is

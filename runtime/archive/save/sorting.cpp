@@ -148,9 +148,9 @@ bool Saver::sort_by_saved_form(const Plan& plan, Buffer<KeyedEntry>& sorted, con
     Node forms;
     const Report saved = build_node(forms, [&](Sink& sink) {
         const Scoped<Sink*> outer_sink(sink_, &sink);
-        const Scoped outer(around_, around_);
-        around_.preview_depth = 1;
-        around_.previews_ids = pass_ == Pass::Write && !plan.is(Plan::HasOwners);
+        const Scoped outer(enclosing_, enclosing_);
+        enclosing_.preview_depth = 1;
+        enclosing_.previews_ids = pass_ == Pass::Write && !plan.is(Plan::HasOwners);
         sink.begin_list(plan, sorted.size());
         for (const KeyedEntry& one : sorted) {
             if (!value(*plan.key, one.key, place))

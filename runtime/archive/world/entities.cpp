@@ -26,11 +26,11 @@ bool each_entity(const Plan& plan, const void* value, const Visit& visit) {
         }
         return true;
     }
-    bool goes_on = true;
+    bool continues = true;
     each_part(plan, value, Plan::HasEntities, [&](const Plan& inner, void* part) {
-        goes_on = goes_on && each_entity(inner, part, visit);
+        continues = continues && each_entity(inner, part, visit);
     });
-    return goes_on;
+    return continues;
 }
 
 } // namespace

@@ -16,7 +16,7 @@ Entity WorldLoader::entity_for(Entity saved) const {
     return position == EntityIndex::absent ? world_.null() : entities()[position];
 }
 
-void WorldLoader::destroy_others(bool spares_namesakes) {
+void WorldLoader::destroy_others(bool keeps_same_numbers) {
     is_filled_ = true;
     std::vector<Entity> live;
     world_.list(live);
@@ -24,7 +24,7 @@ void WorldLoader::destroy_others(bool spares_namesakes) {
         return;
     EntityIndex created;
     created.assign(map.to);
-    const EntityIndex& spared = spares_namesakes ? map.from : created;
+    const EntityIndex& spared = keeps_same_numbers ? map.from : created;
 
     // A listener may create an entity, such as debris, when another is destroyed.
     constexpr int most_rounds = 16;
@@ -78,13 +78,13 @@ bool WorldLoader::insert(const StagedColumn& column) {
         const Span<Entity> rest(&column.entities[row], count - row);
         row += WorldAccess::insert_all(column.pool, rest, column.component(row));
         if (row < count)
-            insert_carefully(column.pool, column.entities[row], column.component(row));
+            insert_or_replace(column.pool, column.entities[row], column.component(row));
     }
     return true;
 }
 
 /// A listener for another type may have destroyed the entity, or given it such a component.
-void WorldLoader::insert_carefully(Pool& pool, Entity entity, void* value) {
+void WorldLoader::insert_or_replace(Pool& pool, Entity entity, void* value) {
     const Ref moved = Ref(value, pool.type()).moved();
     if (world_.add(entity, pool, moved).error() == Error::Unsupported &&
         world_.remove(entity, pool))
@@ -139,7 +139,7 @@ Report load_world(Source& source, World& world, Plans& plans) {
     Loader loader(plans, source);
     WorldLoader loading(world, loader, numbers);
     if (!loading.read() || !loader.link()) {
-        blame_syntax(loader.report, source, start, plans);
+        prefer_syntax_error(loader.report, source, start, plans);
         return std::move(loader.report);
     }
     loading.destroy_others(false);

@@ -33,7 +33,7 @@ bool WorldLoader::read_root(Item& record) {
     // A tool that sorts keys puts the components first, and they must wait for the entities.
     Buffer<std::pair<std::string_view, Mark>> waiting;
     Buffer<std::string_view> seen;
-    while (source_.step(record)) {
+    while (source_.advance(record)) {
         std::string_view key;
         for (const auto known : {version_key, entities_key, components_key, properties_key})
             key = source_.key == known ? known : key;
@@ -93,7 +93,7 @@ bool WorldLoader::read_entities(const Place& place) {
     saved.resize(list.count);
     if (!source_.read_rows(list, {list.count, number_plan_, saved.data()}))
         saved.clear();
-    for (Place inner = place.element(0); source_.step(list); ++inner.index) {
+    for (Place inner = place.element(0); source_.advance(list); ++inner.index) {
         if (!read_number(number_plan_, saved.emplace_back(), inner))
             return false;
     }
@@ -121,7 +121,7 @@ bool WorldLoader::check_slots(const Place& place, bool reports) {
     // Slots are mostly dense, but a file may name any.
     const std::vector<Entity>& saved = map.from.entities();
     std::vector<bool> low_slots(16 * saved.size());
-    IndexTable<Tally> high_slots;
+    IndexTable<KeyCount> high_slots;
     for (std::size_t at = 0; at < saved.size(); ++at) {
         const Result<std::size_t> slot = WorldAccess::slot_of(world_, saved[at]);
         if (!slot)

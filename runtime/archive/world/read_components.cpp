@@ -48,7 +48,7 @@ bool WorldLoader::read_components(const Place& place) {
     const Scoped inside(loader_.nesting_.levels,
                         loader_.nesting_.levels + levels_above_component - 1);
     const Scoped aside(loader_.will_move_, true);
-    while (source_.step(record)) {
+    while (source_.advance(record)) {
         if (!read_column(place))
             return false;
     }
@@ -102,18 +102,18 @@ bool WorldLoader::read_rows(Item& list, StagedColumn& column, const Place& place
     Entity saved = 0;
     const Place inner = place.entry(number_plan_, &saved);
     Item row;
-    for (Place at = place.element(list.steps); source_.step(list); ++at.index) {
+    for (Place at = place.element(list.parts_read); source_.advance(list); ++at.index) {
         if (!source_.next(row))
             return loader_.source_failed(at);
-        if (row.form != Item::List || !source_.step(row))
+        if (row.form != Item::List || !source_.advance(row))
             return not_a_row(row, at);
         if (!read_number(number_plan_, saved, at))
             return false;
-        if (!source_.step(row))
+        if (!source_.advance(row))
             return not_a_row(row, at);
         if (!read_component(column, saved, inner))
             return false;
-        if (source_.step(row) || source_.has_failed())
+        if (source_.advance(row) || source_.has_failed())
             return not_a_row(row, at);
     }
     return !source_.has_failed() || loader_.source_failed(place);
@@ -125,7 +125,7 @@ bool WorldLoader::read_batch(Item& list, StagedColumn& column) {
     constexpr std::size_t batch_size = 256;
     const Plan& plan = column.plan;
     const bool is_tag = plan.coding == Coding::Struct && plan.fields.empty();
-    const std::size_t first = list.steps;
+    const std::size_t first = list.parts_read;
     const std::size_t end = std::min({first + batch_size, list.count, column.capacity()});
     if (first == end || !source_.has_fast_path || !(plan.is(Plan::Simple) || is_tag) ||
         is_pinned(plan) || loader_.nesting_.levels + plan.depth > max_depth ||
@@ -158,7 +158,7 @@ bool WorldLoader::read_batch(Item& list, StagedColumn& column) {
         has_row_[positions[row - 1 - first]] = false;
     column.entities.resize(first);
     source_.cursor = start;
-    list.steps = first;
+    list.parts_read = first;
     return false;
 }
 

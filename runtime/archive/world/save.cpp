@@ -50,15 +50,15 @@ bool Saver::whole_world() {
 /// Calls `save` for each index. A pass that only measures may use a sample instead.
 template <class Save>
 bool Saver::each_row(std::size_t count, bool has_pointers, const Save& save) {
-    if (sink_ == guessing_ && count >= Sample::least_count && !has_pointers) {
-        const std::size_t start = guessing_->total;
+    if (sink_ == estimator_ && count >= Sample::least_count && !has_pointers) {
+        const std::size_t start = estimator_->total;
         bool is_saved = true;
-        const std::optional<std::size_t> size = guessing_->guess(count, [&](std::size_t index) {
-            guessing_->total = 0;
+        const std::optional<std::size_t> size = estimator_->guess(count, [&](std::size_t index) {
+            estimator_->total = 0;
             is_saved = is_saved && save(index);
-            return guessing_->total;
+            return estimator_->total;
         });
-        guessing_->total = start + size.value_or(0);
+        estimator_->total = start + size.value_or(0);
         if (size || !is_saved)
             return is_saved;
     }
@@ -103,10 +103,10 @@ bool Saver::components(const Place& place) {
 }
 
 bool Saver::rows(const Column& column, const Plan& number, const Place& place) {
-    const Scoped outer(around_, around_);
+    const Scoped outer(enclosing_, enclosing_);
     // A pool moves its components, so no raw pointer may point into one.
-    around_.will_move = true;
-    around_.in_serializer = around_.in_pinned_component = is_pinned(*column.plan);
+    enclosing_.will_move = true;
+    enclosing_.in_serializer = enclosing_.in_pinned_component = is_pinned(*column.plan);
 
     const Plan& plan = *column.plan;
     const bool is_simple = pass_ == Pass::Write && takes_fast_path(plan);
@@ -132,7 +132,7 @@ bool Saver::rows(const Column& column, const Plan& number, const Place& place) {
 }
 
 bool Saver::refuse_link(const Place& place) {
-    if (!around_.in_pinned_component)
+    if (!enclosing_.in_pinned_component)
         return links_in_serializer(place);
     return fail(Error::Unsupported, place,
                 {"a component that cannot be moved can share or point to only objects that a "
@@ -145,7 +145,7 @@ bool Saver::keeps_entities(const Plan& plan, const void* from) const {
 }
 
 bool Saver::entity(const Plan& plan, const void* from, const Place& place) {
-    if (around_.in_union) {
+    if (enclosing_.in_union) {
         return fail(Error::Unsupported, place,
                     {"nothing tells whether this entity is the member of its union in use; use a "
                      "std::variant, or give the type a serializer"});
@@ -164,8 +164,8 @@ bool Saver::entity(const Plan& plan, const void* from, const Place& place) {
 bool Saver::drop_dead_keys(const Plan& key, Buffer<KeyedEntry>& entries, const Place& place) {
     Sink nothing;
     const Scoped<Sink*> outer_sink(sink_, &nothing);
-    const Scoped outer(around_, around_);
-    around_.preview_depth = 1;
+    const Scoped outer(enclosing_, enclosing_);
+    enclosing_.preview_depth = 1;
 
     bool& is_dead = world_->has_dead_references;
     bool has_any = is_dead;

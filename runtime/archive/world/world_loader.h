@@ -74,7 +74,7 @@ public:
     // world/fill.cpp
     /// Destroys every entity but the loaded ones. With `keeps_same_numbers`, it also keeps an
     /// entity that has the number of a loaded one.
-    void destroy_others(bool spares_namesakes);
+    void destroy_others(bool keeps_same_numbers);
     bool revive_entities();
     /// The loader must have committed.
     bool insert_components();
@@ -122,7 +122,7 @@ private:
 
     // world/fill.cpp
     bool insert(const StagedColumn& column);
-    void insert_carefully(Pool& pool, Entity entity, void* value);
+    void insert_or_replace(Pool& pool, Entity entity, void* value);
     bool insert_pinned(const StagedColumn& column, std::size_t row);
 
     World& world_;
