@@ -136,8 +136,6 @@ private:
 /// The depth of a walk. Lists and records count as levels. Optionals, serializers and pointers to
 /// anything but a struct count as wrappers.
 struct Nesting {
-    bool is_too_deep() const { return levels > max_depth || wrappers > max_depth; }
-
     std::size_t levels = 0;
     std::size_t wrappers = 0;
 };
@@ -151,6 +149,8 @@ struct Label {
 };
 
 bool is_utf8(std::string_view text);
+/// Replaces `bytes` with the value of a `$bytes` member, or returns false if that is malformed.
+bool decode_hex(std::string_view digits, std::string& bytes);
 /// Parses the text that a `Node` stores for a float that is not finite.
 std::optional<double> non_finite_double(std::string_view text);
 std::optional<float> non_finite_float(std::string_view text);
@@ -194,6 +194,8 @@ struct Walk {
     bool too_deep(const Place& place);
     bool opaque(const Place& place);
     bool links_in_serializer(const Place& place);
+    /// Reports that a deferred action has failed, although its value was checked.
+    bool not_stored(const Place& place);
 
     Report report;
 };

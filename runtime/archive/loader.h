@@ -29,8 +29,6 @@ public:
     bool load_root(Object root);
     /// Reads the next value of the source.
     bool load(const Target& to, const Place& place);
-    /// Reads from another source from now on. `link` looks for skipped objects in the last one.
-    void read_from(Source& source) { source_ = &source; }
     /// Skips the next value, and records the positions of the objects with an `$id` in it.
     bool skip(const Place& place);
     /// Registers an object as the target of references to `id`. `owner` is its shared pointer, if

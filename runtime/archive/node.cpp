@@ -20,17 +20,10 @@ struct FloatBits {
     static constexpr Bits infinity = sign - 2 * quiet;
 };
 
-template <class To, class From>
-To same_bits(From from) {
-    To to;
-    std::memcpy(&to, &from, sizeof to);
-    return to;
-}
-
 template <class Float>
 Node::Data float_data(Float value) {
     using Format = FloatBits<Float>;
-    const auto bits = same_bits<BitsOf<Float>>(value);
+    const auto bits = saving::read_as<BitsOf<Float>>(&value);
     if ((bits & Format::infinity) != Format::infinity)
         return Node::Data(std::in_place_type<Float>, value);
     std::string text = (bits & Format::sign) != 0 ? "-" : "";
@@ -57,7 +50,8 @@ std::optional<Float> non_finite(std::string_view text) {
     }
     if (payload == 0 && text != "Infinity")
         return {};
-    return same_bits<Float>((negative ? Format::sign : 0) | Format::infinity | payload);
+    const BitsOf<Float> bits = (negative ? Format::sign : 0) | Format::infinity | payload;
+    return saving::read_as<Float>(&bits);
 }
 
 template <class T>
@@ -67,7 +61,7 @@ int order(const T& left, const T& right) {
 
 int order(double left, double right) {
     const auto rank = [](double value) {
-        const auto bits = same_bits<std::uint64_t>(value);
+        const auto bits = saving::read_as<std::uint64_t>(&value);
         return bits >> 63 != 0 ? ~bits : bits | FloatBits<double>::sign;
     };
     return order(rank(left), rank(right));
@@ -158,6 +152,20 @@ bool saving::is_utf8(std::string_view text) {
     return true;
 }
 
+bool saving::decode_hex(std::string_view digits, std::string& bytes) {
+    if (digits.size() % 2 != 0)
+        return false;
+    bytes.clear();
+    for (std::size_t at = 0; at < digits.size(); at += 2) {
+        const char* const pair = &digits[at];
+        unsigned char byte = 0;
+        if (std::from_chars(pair, pair + 2, byte, 16).ptr != pair + 2)
+            return false;
+        bytes += static_cast<char>(byte);
+    }
+    return true;
+}
+
 Node::Node(float value) : data_(float_data(value)) {}
 
 Node::Node(double value) : data_(float_data(value)) {}
@@ -190,15 +198,9 @@ std::optional<std::string> Node::text() const {
         return *plain;
     const Node* digits = find(saving::bytes_key);
     const auto* hex = digits ? digits->as<std::string>() : nullptr;
-    if (!hex || hex->size() % 2 != 0 || as<Record>()->members.size() != 1)
-        return {};
     std::string bytes;
-    for (const char* pair = hex->data(); pair != hex->data() + hex->size(); pair += 2) {
-        unsigned char byte = 0;
-        if (std::from_chars(pair, pair + 2, byte, 16).ptr != pair + 2)
-            return {};
-        bytes += static_cast<char>(byte);
-    }
+    if (!hex || as<Record>()->members.size() != 1 || !saving::decode_hex(*hex, bytes))
+        return {};
     return bytes;
 }
 

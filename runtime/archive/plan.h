@@ -288,7 +288,6 @@ public:
             pointer.declared = &of(*pointer.pointer().target_shape);
         return *pointer.declared;
     }
-    static const Serializer& serializer_of(const Plan& plan) { return plan.serializer; }
     const Options& options() const { return *options_; }
 
 private:

@@ -99,6 +99,10 @@ bool Walk::links_in_serializer(const Place& place) {
                 {"a serializer can refer only to objects that a resolver names"});
 }
 
+bool Walk::not_stored(const Place& place) {
+    return fail(Error::Unsupported, place, {"a checked value could not be stored"});
+}
+
 bool Walk::opaque(const Place& place) {
     return fail(Error::Unsupported, place,
                 {"its type is not reflected, or its module is not registered; "

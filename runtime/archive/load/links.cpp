@@ -119,8 +119,7 @@ bool Loader::commit() {
             shape.bind(link.pointer.address, link.address);
     }
     links_.clear();
-    return transaction.commit() ||
-           fail(Error::Unsupported, {}, {"a checked value could not be stored"});
+    return transaction.commit() || not_stored({});
 }
 
 } // namespace mirrorc::saving

@@ -152,7 +152,7 @@ MIRRORC_NOINLINE bool Loader::load_converted(const Target& to, const Place& plac
     }
     --nesting_.wrappers;
     if (!transaction.run_deferred(first_deferred))
-        return fail(Error::Unsupported, place, {"a checked value could not be stored"});
+        return not_stored(place);
     const Object whole{&saved_plan, saved};
     PostLoader(plans_, {created_.begin() + first_created, created_.size() - first_created})
         .run({&whole, 1});

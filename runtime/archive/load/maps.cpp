@@ -153,7 +153,7 @@ bool Loader::load_key(bool is_name, Entries& entries, const Place& place) {
     transaction.post_load_later(plan, entries.key);
     entries.waits = entries.waits || links_.size() != first_link;
     return links_.size() != first_link || transaction.run_deferred(first_deferred) ||
-           fail(Error::Unsupported, inner, {"a checked value could not be stored"});
+           not_stored(inner);
 }
 
 /// The keys were strings when the map was saved.

@@ -1,8 +1,6 @@
 // The code that all sources share, and the source that reads a `Node`.
 #include "../source.h"
 
-#include <charconv>
-
 namespace mirrorc::saving {
 
 namespace {
@@ -171,17 +169,8 @@ bool KeyedSource::take_reserved(Item& record) {
 
 bool KeyedSource::take_bytes(Item& record) {
     Item digits;
-    if (!next_raw(digits) || digits.form != Item::Text || digits.text.size() % 2 != 0)
-        return false;
-    decoded_.clear();
-    for (std::size_t at = 0; at < digits.text.size(); at += 2) {
-        const char* pair = &digits.text[at];
-        unsigned char byte = 0;
-        if (std::from_chars(pair, pair + 2, byte, 16).ptr != pair + 2)
-            return false;
-        decoded_ += static_cast<char>(byte);
-    }
-    if (advance(record))
+    if (!next_raw(digits) || digits.form != Item::Text || !decode_hex(digits.text, decoded_) ||
+        advance(record))
         return false;
     record.form = Item::Text;
     record.text = decoded_;

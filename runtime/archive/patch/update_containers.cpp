@@ -96,7 +96,7 @@ void* Updater::load_key(const Plan& plan, const Node& key, const Place& place) {
     transaction.post_load_later(plan, value);
     if (transaction.run_deferred(first_deferred))
         return value;
-    loader_.fail(Error::Unsupported, place, {"a checked value could not be stored"});
+    loader_.not_stored(place);
     return nullptr;
 }
 
