@@ -165,7 +165,7 @@ public:
         return group;
     }
 
-    /// Returns false if the list is empty, or if the key cannot be a JSON key or is a duplicate.
+    /// Returns false if the list is empty, or if the key is unnamable or a duplicate.
     static bool add(const Group& group, void* multimap) {
         const Plan& saved = *group.plan->element;
         return saved.element->count(group.list_address) != 0 &&

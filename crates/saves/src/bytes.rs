@@ -1,13 +1,13 @@
-//! The building blocks of the format.
+//! Reads the building blocks of the format: numbers, varints and texts.
 
 use crate::{MAX_DEPTH, SaveFileError, SaveFileResult};
 use std::ops::Range;
 
-/// What is left to read of one part of a file.
+/// The unread bytes of one part of a file.
 #[derive(Clone)]
 pub struct Bytes<'a> {
     rest: &'a [u8],
-    /// Where that part ends in the file.
+    /// The offset in the file at which the part ends.
     end: usize,
 }
 
@@ -32,7 +32,7 @@ impl<'a> Bytes<'a> {
         }
     }
 
-    /// A little-endian number of up to eight bytes.
+    /// Reads a little-endian number of up to eight bytes.
     pub fn fixed(&mut self, size: usize) -> SaveFileResult<u64> {
         let mut whole = [0; 8];
         whole[..size].copy_from_slice(self.take(size)?);
@@ -58,7 +58,7 @@ impl<'a> Bytes<'a> {
         Err(self.malformed("a number has more than 64 bits"))
     }
 
-    /// Every element takes at least one byte.
+    /// Refuses a count above the number of bytes left, since every element takes at least one.
     pub fn check_count(&self, count: u64) -> SaveFileResult<usize> {
         let fitting = usize::try_from(count).ok().filter(|&count| count <= self.rest.len());
         let left = self.rest.len();

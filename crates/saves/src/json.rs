@@ -1,4 +1,4 @@
-//! Numbers and strings, as the runtime writes them.
+//! Writes numbers and strings exactly as the runtime does.
 
 use crate::schema::Integer;
 use std::fmt::LowerExp;
@@ -14,7 +14,8 @@ pub fn integer(out: &mut impl Write, kind: Integer, bits: u64) -> Result<()> {
 }
 
 pub fn single(out: &mut impl Write, bits: u32) -> Result<()> {
-    // A parser that rounds to a double first would take this float's shortest digits to the next.
+    // A parser that rounds to a double first would read this float's shortest digits as its
+    // neighbour.
     const ROUNDED_TWICE: u32 = 0x15ae_43fd;
     let value = f32::from_bits(bits);
     if !value.is_finite() {
@@ -60,8 +61,8 @@ trait Float: LowerExp + FromStr + PartialEq + Into<f64> + Copy {}
 impl Float for f32 {}
 impl Float for f64 {}
 
-/// The fewest digits that read back exactly, with an exponent. Of two that are equally near, the
-/// runtime takes the even one. Rust does so only when it is given the number of digits.
+/// Returns the fewest digits that read back exactly, with an exponent. Of two that are equally
+/// near, the runtime takes the even one. Rust does so only when it is given the number of digits.
 fn shortest<Number: Float>(value: Number) -> String {
     let fewest = format!("{value:e}");
     let mantissa = fewest.bytes().take_while(|byte| *byte != b'e');
@@ -70,7 +71,7 @@ fn shortest<Number: Float>(value: Number) -> String {
     if nearest.parse::<Number>().is_ok_and(|read| read == value) { nearest } else { fewest }
 }
 
-/// Those digits, in the shorter of the two notations.
+/// Writes the shortest digits in plain or scientific notation, whichever is shorter.
 fn finite(out: &mut impl Write, value: impl Float) -> Result<()> {
     let shortest = shortest(value);
     let (mantissa, exponent) = shortest.split_once('e').expect("`:e` prints an exponent");

@@ -1,4 +1,4 @@
-//! Turns a binary save into JSON, by the schema that the file carries.
+//! Converts a binary save to JSON, using the schema in the file.
 //!
 //! `docs/binary-format.md` describes the bytes.
 
@@ -14,7 +14,7 @@ use std::{fmt, io};
 
 const SIGNATURE: &[u8] = b"\x89MRC";
 const VERSION: u8 = 1;
-/// The size of the schema, and the checksum.
+/// The trailer consists of the schema's size and the checksum.
 const TRAILER_SIZE: usize = 4 + 8;
 /// How deep values and types may nest.
 const MAX_DEPTH: usize = 256;
@@ -26,7 +26,7 @@ pub enum SaveFileError {
     },
     UnknownVersion(u8),
     WrongChecksum,
-    /// The checksum is right, and yet the contents make no sense.
+    /// The checksum is right, but the contents are invalid.
     Malformed {
         offset: usize,
         path: String,
@@ -37,7 +37,7 @@ pub enum SaveFileError {
 
 type SaveFileResult<T> = std::result::Result<T, SaveFileError>;
 
-/// A file whose checksum, schema and values are sound.
+/// A file whose checksum, schema and values are valid.
 pub struct Save<'a> {
     values: Bytes<'a>,
     schema: Schema<'a>,
@@ -75,7 +75,7 @@ impl<'a> Save<'a> {
         Ok(save)
     }
 
-    /// Writes what `mirrorc::to_json` gives for the same object.
+    /// Writes the text that `mirrorc::to_json` returns for the same object.
     pub fn write_json(&self, out: &mut impl io::Write) -> SaveFileResult<()> {
         values::Converter::new(&self.schema, self.values.clone(), out).document()
     }

@@ -1,4 +1,4 @@
-//! What pointers and optionals hold, and whether JSON wraps it.
+//! Reads pointers, and decides whether JSON wraps the contents of a pointer or an optional.
 
 use crate::bytes::Bytes;
 use crate::schema::{Definition, DefinitionBody, Schema, SchemaType};
@@ -6,11 +6,11 @@ use crate::{MAX_DEPTH, SaveFileResult};
 use serde::de::IgnoredAny;
 use std::collections::BTreeMap;
 
-/// What stands before the properties of an object.
+/// The `$type` and the `$id` before the properties of an object.
 #[derive(Clone, Copy, Default)]
 pub struct Label<'a> {
     pub class: Option<&'a str>,
-    /// Zero for none.
+    /// It is zero if the object has no `$id`.
     pub id: u64,
 }
 
@@ -44,8 +44,8 @@ pub fn read_pointer<'a>(
     Ok(Pointer::Object(definition, Label { class: (tag & 2 != 0).then_some(definition.name), id }))
 }
 
-/// Whether the JSON of the next value is `null` or has a key that starts with `$`, so that an
-/// optional or a pointer must wrap it.
+/// Returns whether the JSON of the next value is `null` or has a key that starts with `$`, so that
+/// an optional or a pointer must wrap it.
 pub fn is_ambiguous<'a>(
     schema: &'a Schema<'a>,
     mut ty: &'a SchemaType,

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Integer {
     Bool,
-    /// These hold the size in bytes.
+    /// This variant and the next have the size in bytes.
     Signed(usize),
     Unsigned(usize),
 }
@@ -25,7 +25,7 @@ pub enum SchemaType {
     Array(u64, Box<SchemaType>),
     Map(Box<[SchemaType; 2]>),
     Optional(Box<SchemaType>),
-    /// Also a pair.
+    /// A tuple or a pair.
     Tuple(Vec<SchemaType>),
     Node,
 }
@@ -69,7 +69,7 @@ impl Integer {
         }
     }
 
-    /// Extends the bits of a value to 64, with its sign.
+    /// Extends a value to 64 bits, with its sign if it has one.
     pub fn extend(self, bits: u64) -> u64 {
         let unused = 64 - 8 * self.size();
         match self {
@@ -80,7 +80,7 @@ impl Integer {
 }
 
 impl SchemaEnum<'_> {
-    /// What a value with no name is written as.
+    /// Returns the integer type in which a value with no name is written.
     pub fn unnamed(&self) -> Integer {
         match self.integer {
             Integer::Signed(size) if self.is_mask => Integer::Unsigned(size),
@@ -118,7 +118,7 @@ impl<'a> Schema<'a> {
 
 struct SchemaReader<'a> {
     bytes: Bytes<'a>,
-    /// Of the definitions.
+    /// The number of definitions.
     count: usize,
 }
 
@@ -148,7 +148,7 @@ impl<'a> SchemaReader<'a> {
         let count = self.bytes.count()?;
         let enumerators = (0..count).map(|_| Ok((self.bytes.name()?, self.bytes.fixed(8)?)));
         let enumerators: Vec<_> = enumerators.collect::<SaveFileResult<_>>()?;
-        // In reverse, so that the first enumerator with a value is the one that stays.
+        // They are inserted in reverse, so that the first enumerator with each value wins.
         let by_value = enumerators.iter().rev().map(|&(name, value)| (value, name)).collect();
         Ok(SchemaEnum { integer, is_mask, enumerators, by_value })
     }

@@ -1,4 +1,4 @@
-//! The walk through a file's values.
+//! Walks a file's values, and writes their JSON.
 
 use crate::bytes::Bytes;
 use crate::pointers::{Label, Pointer, is_ambiguous, read_pointer};
@@ -12,15 +12,16 @@ pub struct Converter<'a, W> {
     schema: &'a Schema<'a>,
     bytes: Bytes<'a>,
     out: W,
-    /// The lists and objects of JSON that are open.
+    /// The number of open JSON lists and objects.
     levels: usize,
-    /// The optionals, pointers and aliases that are open, which may have no level of their own.
-    holders: usize,
+    /// The number of open optionals, pointers and aliases, which may have no JSON level of their
+    /// own.
+    wrappers: usize,
 }
 
 impl<'a, W: Write> Converter<'a, W> {
     pub fn new(schema: &'a Schema<'a>, bytes: Bytes<'a>, out: W) -> Self {
-        Self { schema, bytes, out, levels: 0, holders: 0 }
+        Self { schema, bytes, out, levels: 0, wrappers: 0 }
     }
 
     pub fn document(mut self) -> SaveFileResult<()> {
@@ -82,7 +83,7 @@ impl<'a, W: Write> Converter<'a, W> {
                 0 => self.put("null")?,
                 1 => {
                     let is_wrapped = is_ambiguous(self.schema, contents, self.bytes.clone())?;
-                    self.hold(is_wrapped, Label::default(), |this| this.value(contents))?;
+                    self.write_contents(is_wrapped, Label::default(), |this| this.value(contents))?;
                 }
                 flag => {
                     return Err(self.bytes.malformed(format!("an optional starts with {flag}")));
@@ -104,7 +105,9 @@ impl<'a, W: Write> Converter<'a, W> {
 
     fn defined(&mut self, definition: &'a Definition<'a>, mut label: Label) -> SaveFileResult<()> {
         let fields = match &definition.body {
-            DefinitionBody::Alias(ty) => return self.hold(false, label, |this| this.value(ty)),
+            DefinitionBody::Alias(ty) => {
+                return self.write_contents(false, label, |this| this.value(ty));
+            }
             DefinitionBody::Enum(enumeration) => {
                 let bits = self.bytes.fixed(enumeration.integer.size())?;
                 return Ok(match enumeration.name_of(bits) {
@@ -157,12 +160,13 @@ impl<'a, W: Write> Converter<'a, W> {
     fn object(&mut self, definition: &'a Definition<'a>, label: Label) -> SaveFileResult<()> {
         match &definition.body {
             DefinitionBody::Struct { .. } => self.defined(definition, label),
-            DefinitionBody::Enum(_) => self
-                .hold(!label.is_empty(), label, |this| this.defined(definition, Label::default())),
+            DefinitionBody::Enum(_) => self.write_contents(!label.is_empty(), label, |this| {
+                this.defined(definition, Label::default())
+            }),
             DefinitionBody::Alias(ty) => {
                 let is_wrapped =
                     !label.is_empty() || is_ambiguous(self.schema, ty, self.bytes.clone())?;
-                self.hold(is_wrapped, label, |this| this.value(ty))
+                self.write_contents(is_wrapped, label, |this| this.value(ty))
             }
         }
     }
@@ -209,15 +213,15 @@ impl<'a, W: Write> Converter<'a, W> {
         self.close("]")
     }
 
-    fn hold(
+    fn write_contents(
         &mut self,
         is_wrapped: bool,
         label: Label,
         contents: impl FnOnce(&mut Self) -> SaveFileResult<()>,
     ) -> SaveFileResult<()> {
-        self.holders += 1;
+        self.wrappers += 1;
         // The outermost value may be an alias, which the runtime does not count.
-        if self.holders > MAX_DEPTH + 1 {
+        if self.wrappers > MAX_DEPTH + 1 {
             return Err(self.bytes.too_deep());
         }
         if is_wrapped {
@@ -225,11 +229,11 @@ impl<'a, W: Write> Converter<'a, W> {
             self.key(!label.is_empty(), "$value")?;
         }
         contents(self)?;
-        self.holders -= 1;
+        self.wrappers -= 1;
         if is_wrapped { self.close("}") } else { Ok(()) }
     }
 
-    /// What has no parts takes one byte all the same.
+    /// Reads the zero byte that represents a value with no parts.
     fn placeholder_if(&mut self, is_empty: bool) -> SaveFileResult<()> {
         match is_empty && self.bytes.byte()? != 0 {
             true => Err(self.bytes.malformed("an empty value is not the byte 0")),
@@ -271,7 +275,7 @@ impl<'a, W: Write> Converter<'a, W> {
     }
 }
 
-/// Puts one more step in front of the path of an error.
+/// Prepends one step to the path of an error.
 fn within(mut result: SaveFileResult<()>, step: impl FnOnce() -> String) -> SaveFileResult<()> {
     if let Err(SaveFileError::Malformed { path, .. }) = &mut result {
         path.insert_str(0, &step());

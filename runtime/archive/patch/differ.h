@@ -51,8 +51,7 @@ private:
     void by_element(Part before, Part after);
     void by_index(const Elements& before, const Elements& after);
     void by_key(const Elements& before, const Elements& after, const Buffer<std::size_t>& matches);
-    /// `predecessor` is the predecessor of an added or removed element. It is null at the start of
-    /// the list.
+    /// `predecessor` is for an added or removed element. It is null at the start of the list.
     SharedGuard key_guard(Part element, Guard::Side Guard::* side = nullptr,
                           const Part* predecessor = nullptr);
     void record_move(const Part* from_after, const Part* to_after);

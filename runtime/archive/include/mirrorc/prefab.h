@@ -35,9 +35,10 @@ std::vector<To> cast_entities(const std::vector<From>& entities) {
 
 } // namespace detail
 
-/// Fills `copies` with a new entity for each of the `originals`, as a save and a load would make
-/// it. A reference to one of the originals becomes a reference to its copy, and other references
-/// are kept. Properties that are marked `DuplicateTransient` are left out.
+/// Creates a copy of each of the `originals`, as a save and a load would, and puts the new entities
+/// in `copies`. A reference to one of the originals then points to its copy, and references to
+/// other entities are unchanged. Shared objects are copied unless the resolver names them.
+/// `DuplicateTransient` properties are not copied.
 template <class Id>
 Report duplicate(World& world, const std::vector<Id>& originals, std::vector<Id>& copies,
                  const Options& options = {}) {
@@ -49,7 +50,8 @@ Report duplicate(World& world, const std::vector<Id>& originals, std::vector<Id>
     return report;
 }
 
-/// Saves these entities in the format of a world. It fails if they refer to any other live entity.
+/// Saves these entities in the format of a world. It fails if they refer to a live entity outside
+/// the prefab, since that number would mean nothing in another level.
 template <class Id>
 Report save_prefab(const World& world, const std::vector<Id>& entities, Node& prefab,
                    const Options& options = {}) {
@@ -69,7 +71,12 @@ Report instantiate(World& world, const Node& prefab, std::vector<Id>& instance,
     return report;
 }
 
-/// Computes how an `instance`, which `instantiate` made from this prefab, now differs from it.
+/// Finds how an `instance` that `instantiate` made of this prefab differs from it now. Like
+/// `save_prefab`, it refuses a reference to a live entity outside the prefab.
+///
+/// Overrides can change properties, add and remove components, and remove entities. They name an
+/// entity by its number in the prefab:
+/// `[{"path": ["Components", "FHealth", 0, "Max"], "after": 150}]`.
 template <class Id>
 Report find_overrides(const World& world, const Node& prefab, const std::vector<Id>& instance,
                       Patch& overrides, const Options& options = {}) {
