@@ -262,7 +262,7 @@ void SchemaWriter::add_type(const Plan& plan) {
     case Coding::Document:
         return add(TypeCode::Document);
     case Coding::Refused:
-        // The file holds no such value, so any type will do.
+        // The file contains no such value, so any type will do.
         return add({});
     case Coding::Vector:
     case Coding::Set:

@@ -168,7 +168,7 @@ class ArchiveWriter {
 public:
     virtual ~ArchiveWriter() = default;
 
-    /// Writes a null, which stands for an empty pointer or optional.
+    /// Writes a null, which means an empty pointer or optional.
     virtual bool null() = 0;
     /// Writes true or false.
     virtual bool boolean(bool value) = 0;
