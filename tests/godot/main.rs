@@ -60,6 +60,8 @@ fn passed(run: &Run, end: &str) {
 #[test]
 fn gdscript_uses_reflected_classes_and_they_keep_their_state_over_a_reload() {
     let build = game::for_godot();
+    passed(&godot(&build, "Game", &["--script", "manual.gd"]), "\nArgh\n3\nstopped for good\n");
+
     let run = godot(&build, "Game", &["--script", "checks.gd"]);
     passed(&run, "\nstopped for a reload\ndone 80\nstopped for good\n");
 

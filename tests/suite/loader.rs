@@ -16,8 +16,16 @@ fn a_game_library_reloads_with_its_state_or_is_refused() {
         passed(&check(&build, name));
     }
     assert_eq!(check(&build, "nothing").success().stdout, "unloaded\n");
+    the_manuals_engine_keeps_its_enemy_over_a_reload(&build);
     a_game_in_crystal_is_called_from_several_threads(&build);
     a_crash_is_reported_on_request_and_handed_on(&build);
+}
+
+fn the_manuals_engine_keeps_its_enemy_over_a_reload(build: &Build) {
+    let folder = build.0.path(BUILD);
+    let run = build.0.command(folder.join("Manual")).current_dir(&folder).run();
+    // Ten hits of 10 use up a health of 100 only if the reload has kept it.
+    assert_eq!(run.success().stdout, "1 plays ouch\n10 hits, 2 versions\n");
 }
 
 fn a_game_in_crystal_is_called_from_several_threads(build: &Build) {

@@ -10,7 +10,7 @@ fn scripts_own_cocos_objects_and_give_functions_for_selectors() {
     let sandbox = Sandbox::copy_of("tests/fixtures/broma-cocos");
     sandbox.generate().success();
     let host = super::calls::build_host(&sandbox, &["Game"], &["main.cpp", "game.cpp"]);
-    let run = sandbox.command(host).arg("scripts/ownership.luau").run();
+    let run = sandbox.command(&host).arg("scripts/ownership.luau").run();
     let expected = [
         "reported: broken",
         "PlayLayer gives class8, takes integer8, takes floating4",
@@ -19,6 +19,9 @@ fn scripts_own_cocos_objects_and_give_functions_for_selectors() {
         "0 objects are left",
     ];
     assert_eq!(Vec::from_iter(run.success().stdout.lines()), expected);
+
+    let run = sandbox.command(&host).arg("scripts/manual.luau").run();
+    assert!(run.success().stdout.ends_with("\nmoved to 40\n0 objects are left\n"), "{run:?}");
 
     let mut checker = sandbox.command(luau::checker());
     let run = checker.args(["intermediates/Luau/Bindings.d.luau", "scripts/typed.luau"]).run();

@@ -1,4 +1,11 @@
-// Godot's own types in C++, and the base of the classes that `mirrorc godot-api` writes.
+// Typed calls into Godot. The generated `godot_classes.h` includes this header.
+//
+// Godot's global functions cannot be called, even by name. Use these instead:
+//
+// - For `randf` and `randi_range`, use a `gd::RandomNumberGenerator` or the standard library.
+// - For `lerp` and `clamp`, use arithmetic and `std::clamp`.
+// - For `load`, use `gd::singleton<gd::ResourceLoader>()`.
+// - For `print`, use `mirrorc::bridge::log`.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -8,14 +15,27 @@
 
 namespace mirrorc::gd {
 
-/// A handle to an object of one of Godot's classes. Like any `bridge::Object` it tests false once
-/// the object is freed, and it keeps a `RefCounted` alive. It has the methods of its class only if
-/// the project names that class or one derived from it.
+/// A typed handle to one of Godot's objects. `godot_classes.h` gives each a name, such as
+/// `gd::Timer`, and calls Godot's `Object` `gd::GodotObject`. Like any `bridge::Object`, a handle
+/// tests false once its object is freed, and it keeps a `RefCounted` alive.
 ///
-/// `Lazy` is always `void`. It keeps the compiler from compiling the methods that are not used.
+/// A handle has the methods, enums and signals of its class if `GODOT_CLASSES` names that class or
+/// one derived from it. A class that those methods only mention gets a handle without methods of
+/// its own. The compiler checks names and argument types, with two exceptions:
+///
+/// - The few methods that take a pointer have no typed call.
+/// - The arguments of a variadic method are not checked. That includes the signal's name in
+///   `emit_signal`.
+///
+/// Each signal has an `on_` method, which works like `bridge::Object::connect`. It takes the name
+/// of a `FUNCTION`, as in `timer.on_timeout(this, "OnTimeout")`, or a lambda. The lambda does not
+/// compile if it takes too many arguments, or mixes up numbers, text, objects and vectors. Other
+/// mismatches, such as an object of the wrong class, are logged when the signal is emitted.
+///
+/// `Lazy` is always `void`. It keeps the compiler from compiling methods that are not used.
 template <class ClassTag, class Lazy = void>
 struct Class : Class<typename ClassTag::Parent, Lazy> {
-    /// The facts about the class.
+    /// A struct that describes the class, with its name and its parent.
     using Tag = ClassTag;
 };
 
@@ -25,7 +45,7 @@ struct Class<void, Lazy> : detail::Instance {};
 namespace detail {
 
 bool is_class(const bridge::Object& object, const char* name);
-/// As `is_class`, but it logs why not.
+/// Works like `is_class`, but logs an error if the object has another class.
 bool require_class(const bridge::Object& object, const char* name);
 bridge::Object instantiate(const char* name);
 void find_singleton(const char* name, bridge::Object& own, std::atomic<bool>& is_found);
@@ -53,34 +73,34 @@ struct Classes<Class<Tags>...> {
 
 } // namespace detail
 
-/// The object as a `T`, or a null handle if it is none. This is GDScript's `as`.
+/// Returns the object as a `T`, or a null handle if it has another class. This is GDScript's `as`.
 template <class T>
 T cast(const bridge::Object& object) {
     return detail::is_class(object, T::Tag::name) ? detail::unchecked<T>(object) : T();
 }
 
-/// Godot's side of a C++ object, as in `self<Node2D>(this).rotate(1)`. Keep it in a member if it is
-/// used often, but not in a `RefCounted`, which would then keep itself alive.
+/// Returns Godot's object for a C++ object, as in `self<Node2D>(this).rotate(1)`. Store it in a
+/// member if you use it often, but not in a `RefCounted`, which would then keep itself alive.
 template <class T>
 T self(const void* object) {
     const bridge::Object own = bridge::self(object);
     return detail::require_class(own, T::Tag::name) ? detail::unchecked<T>(own) : T();
 }
 
-/// A new object. Godot frees a node with its parent, and a `RefCounted` with its last handle.
+/// Creates an object. Godot frees a node with its parent, and a `RefCounted` with its last handle.
 template <class T>
 T create() {
     static_assert(T::Tag::can_create, "this class of Godot's is abstract");
     return detail::unchecked<T>(detail::instantiate(T::Tag::name));
 }
 
-/// The one object of a class such as `Input`.
+/// Returns the singleton of a class such as `Input`.
 template <class T>
 const T& singleton() {
     static_assert(T::Tag::is_singleton, "this class of Godot's is no singleton");
     static T own;
     static std::atomic<bool> is_found{false};
-    // It is asked for again until Godot has it, since the editor makes some of them late.
+    // The lookup is repeated until it succeeds, since the editor creates some singletons late.
     if (!is_found.load(std::memory_order_acquire))
         detail::find_singleton(T::Tag::name, own, is_found);
     return own;

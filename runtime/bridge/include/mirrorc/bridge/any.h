@@ -1,4 +1,5 @@
-// The table's values and replies in C++, for hosts and games alike.
+// C++ wrappers for the values and replies of <mirrorc/bridge/table.h>. Both engines and games use
+// them.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -14,19 +15,20 @@
 
 namespace mirrorc::bridge {
 
-/// Whether `text` and `count` hold its contents.
+/// Returns true if the value's contents are the bytes in `text` and `count`.
 inline bool has_bytes(const mcb_value& value) {
     return value.kind == MCB_TEXT || value.kind >= MCB_NATIVE;
 }
 
-/// Holds the text and the items of values while a call lasts. Small ones cost no allocation.
+/// Stores the text and the items of values for the duration of a call. Small values need no
+/// allocation.
 class Arena {
 public:
     Arena() {}
     Arena(const Arena&) = delete;
     Arena& operator=(const Arena&) = delete;
 
-    /// Zeroed.
+    /// Allocates `count` objects, and fills them with zeros.
     template <class T>
     T* make(std::size_t count) {
         static_assert(std::is_trivial_v<T> && alignof(T) <= 8);
@@ -47,7 +49,7 @@ public:
         return value;
     }
 
-    /// Makes `value` a list or a map, and gives the items to fill.
+    /// Makes `value` a list or a map, and returns its items for the caller to fill.
     mcb_value* items(mcb_value& value, std::uint32_t kind, std::size_t count) {
         mcb_value* const all = make<mcb_value>(kind == MCB_MAP ? 2 * count : count);
         value = {kind, static_cast<std::uint32_t>(count), {}};
@@ -76,7 +78,7 @@ private:
     std::vector<std::unique_ptr<std::uint64_t[]>> far_;
 };
 
-/// A `bool`, an integer or a float.
+/// Returns the value for a `bool`, an integer or a float.
 template <class T>
 mcb_value number_value(T number) {
     mcb_value value = {MCB_INT, 0, {}};
@@ -89,14 +91,14 @@ mcb_value number_value(T number) {
     return value;
 }
 
-/// Returns the value that names this object, or nil for an id of zero.
+/// Returns the value that refers to this object, or nil for an id of zero.
 inline mcb_value object_value(std::uint64_t id) {
     mcb_value value = {id == 0 ? MCB_NIL : MCB_OBJECT, 0, {}};
     value.as.object = id;
     return value;
 }
 
-/// As messages call it.
+/// Returns the name of an `mcb_kind` for error messages, such as "an integer".
 inline const char* kind_name(std::uint32_t kind) {
     static const char* const names[] = {"null",       "a bool",     "an integer",   "a float",
                                         "a string",   "a Vector2",  "a Vector3",    "a Vector4",
@@ -105,7 +107,8 @@ inline const char* kind_name(std::uint32_t kind) {
     return kind < MCB_ANY ? names[kind] : "a value";
 }
 
-/// A value that owns all that it leads to.
+/// A value of any kind, which owns its text and its items. The accessors convert between numbers,
+/// and otherwise return zero for the wrong kind. Use `raw()` to read vectors, lists and maps.
 class Any {
 public:
     Any() = default;
@@ -119,10 +122,10 @@ public:
     Any(T number) : value_(number_value(number)) {}
     /// Makes a string from a copy of the text.
     Any(std::string_view text) : arena_(std::make_shared<Arena>()), value_(arena_->text(text)) {}
-    /// Makes a string from text that ends in a zero.
+    /// Makes a string from null-terminated text.
     Any(const char* text) : Any(std::string_view(text)) {}
 
-    /// Returns the value as the table passes it. It is valid for as long as this `Any` is.
+    /// Returns the value in its C form. It is valid for as long as this `Any` is.
     const mcb_value& raw() const { return value_; }
     /// Returns its `mcb_kind`.
     std::uint32_t kind() const { return value_.kind; }
@@ -153,7 +156,7 @@ private:
     mcb_value value_ = {};
 };
 
-/// How a call went. It tests true on success, whatever the value.
+/// The result of a call, or its error. It tests true on success, whatever the value.
 struct Outcome {
     /// Makes the outcome of a call that has failed for this reason.
     static Outcome failure(std::string message) {
@@ -163,7 +166,7 @@ struct Outcome {
     /// Returns true if the call has succeeded.
     explicit operator bool() const { return error.empty(); }
 
-    /// Fills this one.
+    /// Returns a reply that stores the result or the error in this outcome.
     mcb_reply reply() {
         return {this, [](void* to, const mcb_value* it) { static_cast<Outcome*>(to)->value = *it; },
                 [](void* to, const char* why) { *static_cast<Outcome*>(to) = failure(why); }};
@@ -183,7 +186,7 @@ struct Outcome {
     std::string error = {};
 };
 
-/// Shows a result to `take` where it lies, and keeps a failure.
+/// A reply that passes the result to `take` without copying it, and stores an error.
 template <class Take>
 struct Receiver {
     explicit Receiver(Take function) : take(function) {}
@@ -198,7 +201,7 @@ struct Receiver {
         }};
 };
 
-/// The arguments of one call. A few lie in place.
+/// An array for the arguments of one call. It allocates only if there are more than a few.
 template <class T>
 class Few {
 public:

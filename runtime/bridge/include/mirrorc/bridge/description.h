@@ -1,4 +1,5 @@
-// The loader's copy of a game's table. Only its function pointers and `data` lead into the library.
+// The loader's copy of a game's table. Only its function pointers and `data` point into the
+// library.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -18,7 +19,7 @@ struct Named {
     bool has(std::string_view key) const { return metadata.count(key) != 0; }
     /// Returns the metadata under this key, or `otherwise` if there is none.
     std::string get(std::string_view key, std::string_view otherwise = {}) const;
-    /// Those in `FormerName`.
+    /// Returns the names in `FormerName`.
     std::vector<std::string> former_names() const;
 
     /// The name by which the engine knows it.
@@ -35,7 +36,7 @@ struct Type {
     std::uint32_t flags = 0;
     /// The class of an object or the enum of an integer. Otherwise it is empty.
     std::string name = {};
-    /// One for a list whose elements are of one type; otherwise none.
+    /// The element type of a list whose elements all have one type. Otherwise it is empty.
     std::vector<Type> element = {};
 };
 
@@ -47,13 +48,13 @@ struct Parameter {
     Type type;
     /// The default argument for people to read, or empty.
     std::string default_text = {};
-    /// The default argument, or nil where only the method can work it out.
+    /// The default argument, or nil if only the method can compute it.
     Any default_value = {};
 };
 
 /// A signal that the objects of a class can emit.
 struct Signal : Named {
-    /// The values that come with it.
+    /// The parameters of the signal.
     std::vector<Parameter> parameters;
 };
 
@@ -61,7 +62,7 @@ struct Signal : Named {
 struct Method : Named {
     /// Its parameters, in order.
     std::vector<Parameter> parameters;
-    /// How many arguments a call must give.
+    /// The number of arguments that a call must pass.
     std::uint32_t required;
     /// A combination of `MCB_STATIC` and `MCB_CONST`.
     std::uint32_t flags;
@@ -77,7 +78,7 @@ struct Property : Named {
     Type type;
     /// Pass this to `Loader::invoke` to read the property.
     mcb_function getter;
-    /// Pass this to `Loader::invoke` to write the property. Its `call` is null if that is
+    /// Pass this to `Loader::invoke` to write the property. Its `call` is null if the property is
     /// read-only.
     mcb_function setter;
 };
@@ -98,7 +99,7 @@ struct Enum : Named {
 struct Class : Named {
     /// The game's class that it derives from, or null.
     const Class* parent;
-    /// How many classes it has above it.
+    /// The number of its ancestors among the game's classes.
     std::size_t depth;
     /// The properties that it declares.
     std::vector<Property> properties;
@@ -115,8 +116,8 @@ struct Class : Named {
     decltype(mcb_class::create) create;
     /// Destroys an object that `create` has made.
     decltype(mcb_class::destroy) destroy;
-    /// Gives the address of the parent's part of an object. If it is null, that address is the
-    /// same.
+    /// Converts an object's address to the parent class. If this function is null, the address is
+    /// the same.
     decltype(mcb_class::upcast) upcast;
     /// Saves an object's state for a reload. It may be null.
     mcb_call save;
@@ -124,7 +125,7 @@ struct Class : Named {
     mcb_call load;
 };
 
-/// A member, and the class that has it.
+/// A member, and the class that declares it.
 template <class Member>
 struct Found {
     /// Returns true if the member was found.
@@ -136,7 +137,7 @@ struct Found {
     const Member* member = nullptr;
 };
 
-/// Looks in a class and then above it, as in `find(&type, &Class::methods, "Heal")`.
+/// Finds a member in a class or its ancestors, as in `find(&type, &Class::methods, "Heal")`.
 template <class Member>
 Found<Member> find(const Class* type, std::vector<Member> Class::* members, std::string_view name) {
     for (; type; type = type->parent) {

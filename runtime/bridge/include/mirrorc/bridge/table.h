@@ -1,6 +1,11 @@
-// All that a host and a game library know of each other. It is C99, for any language to follow.
+// The interface between an engine, called the host, and a game library. It is C99, so that any
+// language can implement it.
 //
-// Text is UTF-8. Whatever a function is handed lasts until it returns. No exception may leave one.
+// A game library exports `mirrorc_game_table`, which returns its table of classes. mirrorc
+// generates that for C++. The folder `tests/fixtures/bridge/foreign` of mirrorc's repository has
+// one game in C and one in Crystal.
+//
+// Text is UTF-8. A function's arguments are valid until it returns. No function may throw.
 #pragma once
 
 #include <stddef.h>
@@ -10,14 +15,14 @@
 extern "C" {
 #endif
 
-/// It changes with any layout or rule in this file.
+/// The version of this interface. It changes with any layout or rule in this file.
 #define MCB_VERSION 1
 
-/// The one symbol of a game library, an `mcb_entry`.
+/// The name of the only symbol that a game library exports, which is an `mcb_entry`.
 #define MCB_ENTRY_NAME "mirrorc_game_table"
 
-// Fields hold a kind as a `uint32_t`. Under Microsoft's ABI a plain enum is signed, and would
-// narrow.
+// Fields store a kind as a `uint32_t`. Under Microsoft's ABI a plain enum is signed, so
+// initialising such a field would be a narrowing conversion.
 #ifdef __cplusplus
 /// Says which member of `mcb_value::as` is in use.
 enum mcb_kind : uint32_t {
@@ -48,33 +53,33 @@ enum mcb_kind {
     MCB_VECTOR4I,
     /// Red, green, blue and alpha, in `reals`.
     MCB_COLOR,
-    /// The host's id of an object. None is `MCB_NIL`, never an id of zero.
+    /// The host's id of an object. A null object is `MCB_NIL`, and never an id of zero.
     MCB_OBJECT,
     /// A sequence of values, in `items`.
     MCB_LIST,
     /// Keys and their values, in `items`.
     MCB_MAP,
-    /// Only in saved state: `integer` holds the bits of a `uint64_t`.
+    /// The bits of a `uint64_t`, in `integer`. This occurs only in saved state.
     MCB_UNSIGNED,
-    /// Only in a type: values of more than one kind.
+    /// Any of several kinds. This occurs only in an `mcb_type`.
     MCB_ANY
 };
 
-/// This kind and those above it are the host's own types. `text` and `count` hold their bytes.
+/// The first kind for the host's own types. The bytes of such a value are in `text` and `count`.
 #define MCB_NATIVE 256u
 
 /// A value that passes between the host and the game. It owns nothing.
 typedef struct mcb_value {
     /// Its `mcb_kind`.
     uint32_t kind;
-    /// The bytes of a text, the elements of a list, or the entries of a map.
+    /// The number of bytes in a text, elements in a list, or entries in a map.
     uint32_t count;
     union {
-        // The widest comes first, so that `{0}` clears them all.
+        // The widest member comes first, so that `{0}` clears them all.
 
-        /// The parts of a vector of floats, or of a colour.
+        /// The components of a vector of floats, or of a colour.
         float reals[4];
-        /// The parts of a vector of integers.
+        /// The components of a vector of integers.
         int32_t integers[4];
         /// Zero for false, and one for true.
         uint8_t boolean;
@@ -82,32 +87,35 @@ typedef struct mcb_value {
         int64_t integer;
         /// The number of an `MCB_REAL`.
         double real;
-        /// A zero follows it.
+        /// The bytes of a text, which are null-terminated.
         const char* text;
         /// The id of an `MCB_OBJECT`.
         uint64_t object;
-        /// In a map, keys and values take turns.
+        /// The elements of a list. In a map, keys and values alternate.
         const struct mcb_value* items;
     } as; ///< The contents, in the member that `kind` selects.
 } mcb_value;
 
-/// Takes the outcome of a call. A function that calls neither has succeeded, with no result.
+/// Receives the outcome of a call. A callee that calls neither function has succeeded, with no
+/// result.
 typedef struct mcb_reply {
     /// This pointer is passed to both functions.
     void* context;
-    /// Takes the result of the call.
+    /// Receives the result of the call.
     void (*value)(void* context, const mcb_value* value);
-    /// Takes the reason why the call has failed.
+    /// Receives the reason why the call has failed.
     void (*fail)(void* context, const char* message);
 } mcb_reply;
 
-/// `self` is null for a static method. The callee checks the count and the kinds.
+/// Calls a function of the game. `self` is null for a static method. The callee checks the count
+/// and the kinds of the arguments.
 typedef void (*mcb_call)(const void* data, void* self, const mcb_value* arguments, uint32_t count,
                          const mcb_reply* reply);
 
-/// The same call with every argument given, in its declared kind. Each pointer leads to that kind's
-/// member of `mcb_value::as`, and after a failure the result there is zero. Text is the exception:
-/// an argument is a whole `mcb_value`, and a result goes to `reply`.
+/// Calls a function of the game without checks. Every argument must be given, in its declared kind.
+/// `result` and each argument point to that kind's member of `mcb_value::as`, and the result is
+/// zero after a failure. Text is the exception: an argument is a whole `mcb_value`, and a result
+/// goes to `reply`.
 typedef void (*mcb_direct)(void* self, const void* const* arguments, void* result,
                            const mcb_reply* reply);
 
@@ -117,7 +125,8 @@ typedef struct mcb_function {
     mcb_call call;
     /// Pass this as the first argument of `call`.
     const void* data;
-    /// Optional, and only where every kind is a `bool`, a number, text, a vector or a colour.
+    /// A faster way to call it, or null. A function can have one only if it takes and returns
+    /// nothing but `bool`s, numbers, text, vectors and colours.
     mcb_direct direct;
 } mcb_function;
 
@@ -129,8 +138,8 @@ typedef struct mcb_metadata {
     const char* value;
 } mcb_metadata;
 
-/// The name and the specifiers of a class or a member. The loader reads one key, `FormerName`:
-/// earlier names, separated by commas.
+/// The name and the specifiers of a class or a member. The loader reads `FormerName`, which lists
+/// earlier names separated by commas, and `NoSerialize`.
 typedef struct mcb_named {
     /// The name by which the host knows the class or the member.
     const char* name;
@@ -143,9 +152,10 @@ typedef struct mcb_named {
 enum {
     /// The colour has no alpha channel.
     MCB_NO_ALPHA = 1,
-    /// The game reads native values here, also those that could be given as a text or a list.
+    /// The game accepts the host's native values here, even those that could be passed as a text or
+    /// a list.
     MCB_TAKES_NATIVE = 2,
-    /// `name` is a class of the host's own, which the game checks for.
+    /// `name` is one of the host's own classes, and the game checks that an object has it.
     MCB_HOST_CLASS = 4
 };
 
@@ -157,7 +167,7 @@ typedef struct mcb_type {
     uint32_t flags;
     /// The class of an object or the enum of an integer, or null.
     const char* name;
-    /// Of a list, or null.
+    /// The type of a list's elements, or null.
     const struct mcb_type* element;
 } mcb_type;
 
@@ -167,9 +177,9 @@ typedef struct mcb_parameter {
     const char* name;
     /// The type of the argument.
     mcb_type type;
-    /// For people to read, or null.
+    /// The default argument as text for people to read, or null.
     const char* default_text;
-    /// `MCB_NIL` where only the callee can work it out.
+    /// The default argument, or `MCB_NIL` if only the callee can compute it.
     mcb_value default_value;
 } mcb_parameter;
 
@@ -186,7 +196,7 @@ typedef struct mcb_method {
     mcb_named named;
     /// A combination of `MCB_STATIC` and `MCB_CONST`.
     uint32_t flags;
-    /// How many arguments a call must give.
+    /// The number of arguments that a call must pass.
     uint32_t required;
     /// Its parameters, in order.
     const mcb_parameter* parameters;
@@ -202,7 +212,7 @@ typedef struct mcb_method {
 typedef struct mcb_signal {
     /// Its name and its specifiers.
     mcb_named named;
-    /// The values that come with it.
+    /// The parameters of the signal.
     const mcb_parameter* parameters;
     /// The length of `parameters`.
     size_t parameter_count;
@@ -216,7 +226,7 @@ typedef struct mcb_property {
     mcb_type type;
     /// It takes no arguments, and replies with the value.
     mcb_function get;
-    /// Its `call` is null if the host may only read.
+    /// It takes the new value. Its `call` is null if the property is read-only.
     mcb_function set;
 } mcb_property;
 
@@ -243,20 +253,20 @@ typedef struct mcb_enum {
 typedef struct mcb_class {
     /// Its name and its specifiers.
     mcb_named named;
-    /// The name of a class before it in the table, or null.
+    /// The name of its base class, which must come earlier in the table, or null.
     const char* parent;
     /// Pass this as the first argument of each function below.
     const void* data;
-    /// Gives null if it fails. The function is null for an abstract class.
+    /// Creates an object, and returns null if that fails. An abstract class has no such function.
     void* (*create)(const void* data, uint64_t id, const mcb_reply* reply);
     /// Destroys an object that `create` has made.
     void (*destroy)(const void* data, void* self);
-    /// Gives the parent's `self`. If the function is null, that is the same.
+    /// Converts `self` to the parent class. If this function is null, the address is the same.
     void* (*upcast)(const void* data, void* self);
-    /// Optional. For a reload, `load` gets what the earlier version's `save` gave, inherited state
-    /// included. Without them the loader copies each property that can be set.
+    /// Replies with the object's state for a reload, including inherited state. `save` and `load`
+    /// are optional. Without them, the loader copies each writable property by name.
     mcb_call save;
-    /// Restores the state that the earlier version's `save` gave.
+    /// Restores the state that the earlier version's `save` replied with.
     mcb_call load;
     /// The properties that it declares.
     const mcb_property* properties;
@@ -276,17 +286,18 @@ typedef struct mcb_class {
     size_t enum_count;
 } mcb_class;
 
-/// What a signal is connected to. It ends with its receiver.
+/// The receiving end of a connection to a signal. The connection ends when the receiver is freed.
 typedef struct mcb_listener {
     /// The id of the game's object that listens.
     uint64_t receiver;
-    /// A method of the receiver. If that is null, the rest is used, until the next reload.
+    /// The name of a method of the receiver. If it is null, the fields below are used instead, and
+    /// the connection ends at the next reload.
     const char* method;
     /// The function to call if there is no `method`.
     mcb_call call;
     /// This pointer is passed to `call` and `release`.
     const void* data;
-    /// Called once, even if the connection fails.
+    /// Frees `data`. The loader calls it once, even if the connection fails.
     void (*release)(const void* data);
 } mcb_listener;
 
@@ -300,7 +311,7 @@ enum mcb_level {
     MCB_ERROR
 };
 
-/// The functions that a host gives the game. They are valid until the library stops.
+/// The functions that a host provides to the game. They are valid until the library stops.
 typedef struct mcb_host {
     /// Pass this as the first argument of each function.
     void* context;
@@ -310,9 +321,9 @@ typedef struct mcb_host {
     int32_t (*is_reloading)(void* context);
     /// Says whether the object with this id still exists.
     int32_t (*is_alive)(void* context, uint64_t object);
-    /// An object whose id has one of these bits lives for as long as it is referred to.
+    /// An object is reference-counted if its id has one of these bits.
     uint64_t counted_bits;
-    /// Adds a reference to such an object, and says whether it could.
+    /// Adds a reference to such an object, and returns whether it could.
     int32_t (*retain)(void* context, uint64_t object);
     /// Drops a reference that `retain` has added.
     void (*release)(void* context, uint64_t object);
@@ -327,12 +338,12 @@ typedef struct mcb_host {
     /// Replies with an integer, the token of the connection.
     void (*connect)(void* context, uint64_t object, const char* signal,
                     const mcb_listener* listener, const mcb_reply* reply);
-    /// Ends the connection whose token `connect` gave.
+    /// Ends the connection whose token `connect` replied with.
     void (*disconnect)(void* context, uint64_t receiver, int64_t token);
 } mcb_host;
 
-/// All that a game library gives its host. The loader copies it, with all that it points to, before
-/// it calls anything but `enter_thread`. Each function is optional.
+/// The table that a game library provides to its host. The loader makes a deep copy of it before it
+/// calls anything but `enter_thread`. Each function is optional.
 typedef struct mcb_game {
     /// `MCB_VERSION`. It comes first in every version.
     uint32_t version;
@@ -340,15 +351,18 @@ typedef struct mcb_game {
     const mcb_class* classes;
     /// The length of `classes`.
     size_t class_count;
-    /// In a reload the new version starts before the old one stops. One that fails is not stopped.
+    /// Starts the library. In a reload, the new version starts before the old one stops. If `start`
+    /// fails, `stop` is not called.
     void (*start)(const mcb_host* host, int32_t is_reload, const mcb_reply* reply);
     /// The loader calls it after this version's last object has been destroyed.
     void (*stop)(int32_t is_reload);
-    /// Called once on each thread, before its first call. A library that has it is never unloaded.
+    /// The loader calls it once on each thread, before that thread's first call. A
+    /// garbage-collected language needs this. A library that has it can be reloaded, but its old
+    /// versions stay in memory.
     void (*enter_thread)(void);
-    /// Called on such a thread as it exits.
+    /// The loader calls it on each such thread when the thread exits.
     void (*leave_thread)(void);
-    /// Writes text for a crash report and gives its length. It runs in a signal handler.
+    /// Writes text for a crash report and returns its length. It runs in a signal handler.
     size_t (*crash_note)(char* buffer, size_t capacity);
 } mcb_game;
 

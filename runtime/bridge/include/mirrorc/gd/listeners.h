@@ -1,4 +1,5 @@
-// How the `on_` methods that `mirrorc godot-api` writes compare a lambda with its signal.
+// Compile-time checks that a lambda fits its signal. The `on_` methods in `godot_classes.h` use
+// them.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -7,7 +8,7 @@
 
 namespace mirrorc::gd::detail {
 
-/// No value of one family converts to another. Only the running game can check the `Other`s.
+/// A group of types that convert only to each other. `Other` types are checked at run time.
 enum class Family : std::uint8_t { Number, Text, Object, Math, Other };
 
 template <class T>
@@ -36,7 +37,8 @@ constexpr void check_parameters(std::index_sequence<At...>) {
     (check_parameter<std::tuple_element_t<At, Parameters>, std::tuple_element_t<At, Given>>(), ...);
 }
 
-/// Stops the build if `Listener` can never take the arguments `Given`. A name is not checked.
+/// Stops the build if `Listener` can never take the arguments `Given`. A method name is not
+/// checked.
 template <class Listener, class... Given>
 constexpr void check_listener() {
     if constexpr (!std::is_convertible_v<Listener, bridge::detail::Name>) {

@@ -1,6 +1,9 @@
-// Godot's vectors, transforms and other values that hold only numbers, laid out as Godot does.
+// Godot's vectors, transforms and other values that contain only numbers, with Godot's layout.
 //
-// Each is a specialisation of one template, so that reflection takes them all for arrays.
+// Each converts to the Godot type of the same name. This header has their arithmetic and a few free
+// functions. Call Godot's other methods of a value through `gd::Variant::call`.
+//
+// Each type is a specialisation of one template, so that reflection treats them all as arrays.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -38,7 +41,7 @@ using Vector4 = Builtin<float, 4, 12>;
 using Vector4i = Builtin<std::int32_t, 4, 13>;
 /// A `normal`, and the distance `d` from the origin.
 using Plane = Builtin<float, 4, 14>;
-/// A rotation, with `x`, `y`, `z` and `w`. The default is none.
+/// A rotation, with `x`, `y`, `z` and `w`. The default is the identity.
 using Quaternion = Builtin<float, 4, 15>;
 /// A box along the axes, with `position` and `size`.
 using AABB = Builtin<float, 6, 16>;
@@ -122,7 +125,7 @@ struct WithFloats<Builtin<std::int32_t, Count, Code>> {
     using Type = Builtin<float, Count, Code - 1>;
 };
 
-/// The type of a vector that is scaled by a `Factor`. It holds floats if either of them does.
+/// The type of a vector that is scaled by a `Factor`. It has floats if either of them does.
 template <class T, class Factor,
           class = std::enable_if_t<std::is_convertible_v<const Factor&, double>>>
 using Scaled = std::conditional_t<std::is_integral_v<decltype(+std::declval<const Factor&>())>,
@@ -137,7 +140,7 @@ To converted(const From& vector) {
     return from_numbers<To>(all);
 }
 
-/// A vector that has `number` in every place.
+/// Returns a vector in which every component is `number`.
 template <class T, class Number>
 T filled(const Number& number) {
     auto all = numbers_of(T());
@@ -175,20 +178,20 @@ detail::IfVector<T> operator-(const T& left, const T& right) {
     return detail::each(left, right, [](auto a, auto b) { return a - b; });
 }
 
-/// The opposite vector. As in Godot, a colour is inverted instead, with its alpha.
+/// Negates a vector. As in Godot, a colour is inverted instead, including its alpha.
 template <class T>
 detail::IfVector<T> operator-(const T& vector) {
     return detail::each(vector, vector,
                         [](auto a, auto) { return std::is_same_v<T, Color> ? 1 - a : -a; });
 }
 
-/// Multiplies two vectors or colours, number by number.
+/// Multiplies two vectors or colours, component by component.
 template <class T>
 detail::IfVector<T> operator*(const T& left, const T& right) {
     return detail::each(left, right, [](auto a, auto b) { return a * b; });
 }
 
-/// Divides two vectors or colours, number by number.
+/// Divides two vectors or colours, component by component.
 template <class T>
 detail::IfVector<T> operator/(const T& left, const T& right) {
     return detail::each(left, right, [](auto a, auto b) { return a / b; });
@@ -200,7 +203,7 @@ Result operator*(const T& vector, const Factor& factor) {
     return detail::converted<Result>(vector) * detail::filled<Result>(factor);
 }
 
-/// Gives `vector * factor`.
+/// Returns `vector * factor`.
 template <class Factor, class T>
 detail::Scaled<T, Factor> operator*(const Factor& factor, const T& vector) {
     return vector * factor;
@@ -224,12 +227,12 @@ detail::NumberOf<T> dot(const T& left, const T& right) {
 /// The length of a vector.
 template <class T, class = detail::IfVector<T>>
 float length(const T& vector) {
-    // The square of an integer may well not fit in one.
+    // This converts first, because the square of an integer may overflow.
     const auto floats = detail::converted<typename detail::WithFloats<T>::Type>(vector);
     return std::sqrt(dot(floats, floats));
 }
 
-/// The same direction with a length of one. A zero vector stays zero.
+/// Returns the vector with the same direction and a length of one. A zero vector stays zero.
 template <std::size_t Count, int Code>
 detail::IfVector<Builtin<float, Count, Code>>
 normalized(const Builtin<float, Count, Code>& vector) {
@@ -237,7 +240,7 @@ normalized(const Builtin<float, Count, Code>& vector) {
     return size > 0 ? vector / size : vector;
 }
 
-/// Turns a vector by an angle in radians.
+/// Rotates a vector by an angle in radians.
 inline Vector2 rotated(Vector2 vector, float angle) {
     const float sine = std::sin(angle);
     const float cosine = std::cos(angle);
@@ -249,8 +252,8 @@ inline Vector2 operator*(const Transform2D& transform, Vector2 point) {
     return transform.x * point.x + transform.y * point.y + transform.origin;
 }
 
-/// The transform that applies `child` and then `parent`. It is a template so that `parent * {1, 2}`
-/// still means a point.
+/// Returns the transform that applies `child` and then `parent`. This is a template so that `parent
+/// * {1, 2}` still transforms a point.
 template <class T, class = std::enable_if_t<std::is_same_v<T, Transform2D>>>
 Transform2D operator*(const Transform2D& parent, const T& child) {
     const Transform2D axes = {parent.x, parent.y, {}};
@@ -279,13 +282,13 @@ auto operator-=(T& left, const Right& right) -> detail::IfAssignable<T, decltype
     return left = left - right;
 }
 
-/// Does `left = left * right`. An integer vector does not take a float.
+/// Does `left = left * right`. It does not compile for an integer vector and a float.
 template <class T, class Right>
 auto operator*=(T& left, const Right& right) -> detail::IfAssignable<T, decltype(left * right)> {
     return left = left * right;
 }
 
-/// Does `left = left / right`. An integer vector does not take a float.
+/// Does `left = left / right`. It does not compile for an integer vector and a float.
 template <class T, class Right>
 auto operator/=(T& left, const Right& right) -> detail::IfAssignable<T, decltype(left / right)> {
     return left = left / right;

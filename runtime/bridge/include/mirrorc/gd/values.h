@@ -1,4 +1,5 @@
-// Godot's names, packed arrays, callables and variants. All of them are copied, as values are.
+// Godot's names, packed arrays, callables and variants. Each converts to the Godot type of the same
+// name. All of them are copied when they are passed.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -16,7 +17,7 @@ using bridge::Connection;
 class NodePath {
 public:
     NodePath() = default;
-    /// Makes a path from UTF-8 text that ends in a zero.
+    /// Makes a path from null-terminated UTF-8 text.
     NodePath(const char* text) : text_(text) {}
     /// Makes a path from UTF-8 text.
     NodePath(std::string text) : text_(std::move(text)) {}
@@ -30,16 +31,16 @@ private:
     std::string text_;
 };
 
-/// A name that Godot compares quickly. It is looked up when a typed call first passes it, so keep
-/// one that is used often in a variable.
+/// A name that Godot compares quickly. It is interned when a typed call first passes it, so store a
+/// name that you use often in a variable.
 class StringName {
 public:
     StringName() = default;
-    /// Makes a name from UTF-8 text that ends in a zero.
+    /// Makes a name from null-terminated UTF-8 text.
     StringName(const char* text) : text_(text) {}
     /// Makes a name from UTF-8 text.
     StringName(std::string text) : text_(std::move(text)) {}
-    /// Copies the text. The copy is looked up again when a typed call first passes it.
+    /// Copies the text. The copy is interned again when a typed call first passes it.
     StringName(const StringName& other) : text_(other.text_) {}
     /// Replaces the name.
     StringName& operator=(StringName other) noexcept {
@@ -57,7 +58,7 @@ public:
     friend bool operator==(const StringName& a, const StringName& b) { return a.text_ == b.text_; }
     friend bool operator!=(const StringName& a, const StringName& b) { return a.text_ != b.text_; }
 
-    /// Godot's own form of it, for typed calls.
+    /// Returns Godot's interned `StringName`, for typed calls.
     void* interned() const {
         void* const known = interned_.load(std::memory_order_acquire);
         return known ? known : intern();
@@ -87,7 +88,7 @@ using PackedInt64Array = PackedArray<std::int64_t>;
 using PackedFloat32Array = PackedArray<float>;
 /// Doubles.
 using PackedFloat64Array = PackedArray<double>;
-/// Texts in UTF-8.
+/// Strings in UTF-8.
 using PackedStringArray = PackedArray<std::string>;
 /// Points in 2D.
 using PackedVector2Array = PackedArray<Vector2>;
@@ -98,23 +99,23 @@ using PackedColorArray = PackedArray<Color>;
 /// Vectors of four floats.
 using PackedVector4Array = PackedArray<Vector4>;
 
-/// Any of Godot's values. It keeps alive the resources in it.
+/// Any of Godot's values. It keeps the reference-counted objects in it alive.
 class Variant {
 public:
-    /// `null`.
+    /// Makes `null`.
     Variant() = default;
-    /// From a number, a string, an object, a reflected struct, a `std::vector` or one of Godot's
-    /// types. It logs an error and is `null` if Godot has no form for the value.
+    /// Converts a number, a string, an object, a reflected struct, a `std::vector` or one of
+    /// Godot's types. If Godot has no type for the value, this logs an error and makes `null`.
     template <class T, class = std::enable_if_t<!std::is_same_v<T, mcb_value>>>
     Variant(const T& value) : Variant(from(bridge::detail::ref_to(value))) {}
-    /// From a value of the table.
+    /// Copies a value of the C interface.
     explicit Variant(const mcb_value& value);
-    /// A dictionary with these keys and values.
+    /// Makes a dictionary with these keys and values, as in `dictionary({{"gold", 5}})`.
     static Variant dictionary(const std::vector<std::pair<Variant, Variant>>& entries = {});
 
-    /// What it holds.
+    /// Returns the type of the value.
     VariantType type() const { return detail::type_of_kind(raw().kind); }
-    /// The value as a `T`. It logs an error and gives `T()` if the value does not convert.
+    /// Converts the value to a `T`. If that is impossible, it logs an error and returns `T()`.
     template <class T>
     T as(const char* file = __builtin_FILE(), int line = __builtin_LINE()) const {
         T result{};
@@ -123,20 +124,21 @@ public:
                                                                                  : T();
     }
 
-    /// The keys and values of a dictionary, in their order.
+    /// Returns the keys and values of a dictionary, in order.
     std::vector<std::pair<Variant, Variant>> entries() const;
-    /// The value of a key in a dictionary, or else `null`.
+    /// Returns the value of a key in a dictionary, or `null` if the key is missing.
     Variant get(const Variant& key) const;
     /// Sets a key of a dictionary. Any other value is replaced by a dictionary first.
     void set(const Variant& key, const Variant& value);
 
-    /// Calls a method of the value by name, such as a transform's `affine_inverse`.
+    /// Calls one of Godot's methods of the value by name, as in
+    /// `Variant(transform).call("affine_inverse").as<Transform2D>()`.
     template <class... A>
     Answer call(bridge::detail::Name method, const A&... arguments) const {
         return apply(method, {Variant(arguments)...});
     }
 
-    /// The value as the table has it.
+    /// Returns the value in the form of the C interface.
     const mcb_value& raw() const { return value_.raw(); }
 
 private:
@@ -149,14 +151,14 @@ private:
 
 /// An array of any values. It is copied, unlike GDScript's.
 using Array = std::vector<Variant>;
-/// A `Variant` that holds a dictionary. It is copied, unlike GDScript's.
+/// A `Variant` that contains a dictionary. It is copied, unlike GDScript's.
 using Dictionary = Variant;
 
 namespace detail {
 
-/// A value that only Godot can look into. One of Godot's objects holds it for C++.
+/// A value that is opaque to C++. It is stored in one of Godot's objects, which is its holder.
 struct Held {
-    /// Whether it was given a value.
+    /// Returns true if it has a value.
     explicit operator bool() const { return holder.id() != 0; }
 
     bridge::Object holder;
@@ -166,16 +168,17 @@ bridge::Object new_holder(VariantType type, const bridge::Object& object, const 
 
 } // namespace detail
 
-/// A function that Godot can call, or one of GDScript's that C++ can.
+/// Godot's `Callable`. Use it to give Godot a C++ function, or to call a GDScript function.
 class Callable : public detail::Held {
 public:
-    /// No function.
+    /// Makes an empty callable.
     Callable() = default;
-    /// A method of any object, by its name. It lasts through reloads.
+    /// Refers to a method of any object by its name. This survives reloads.
     Callable(const bridge::Object& object, const char* method)
         : Held{detail::new_holder(VariantType::Callable, object, method)} {}
-    /// A lambda, which may leave out its last arguments and must return `void`. It does nothing
-    /// once `receiver` is destroyed or the library is reloaded.
+    /// Wraps a lambda, which may omit the last arguments. The lambda must return `void`; to return
+    /// a value, name a `FUNCTION` instead. The callable does nothing once `receiver` is destroyed
+    /// or the library is reloaded.
     template <class F, class = std::enable_if_t<!std::is_convertible_v<F, const char*>>>
     Callable(const void* receiver, F function) : Callable(bridge::Object(), "") {
         static_assert(std::is_void_v<typename bridge::detail::Parameters<F>::Result>,
@@ -193,9 +196,9 @@ public:
 /// A signal of an object, as a value.
 class Signal : public detail::Held {
 public:
-    /// No signal.
+    /// Makes an empty signal.
     Signal() = default;
-    /// The signal of `object` with this name.
+    /// Refers to the signal of `object` that has this name.
     Signal(const bridge::Object& object, const char* name)
         : Held{detail::new_holder(VariantType::Signal, object, name)} {}
 };
@@ -208,7 +211,8 @@ struct TextAdaptor {
     static void assign(T& own, std::string_view text) { own = T(std::string(text)); }
 };
 
-/// Nothing lies at the address that it gives. That only tells a value from none.
+/// Presents these values to reflection as handles. The address from `get` must not be dereferenced,
+/// since it only says whether there is a value.
 struct ValueAdaptor {
     static bridge::HostValue* get(const Held& own) { return own ? mark(&own) : nullptr; }
     static bridge::HostValue* get(const Variant& own) {
