@@ -13,7 +13,7 @@ namespace detail {
 
 namespace {
 
-/// Gives the argument, which lies in `storage` unless it is one of the host's objects.
+/// Decodes an argument. It is stored in `storage`, unless it is one of the host's objects.
 Ref argument_for(const Shape& shape, const mcb_value& given, Value& storage, Codec& codec) {
     if (shape.kind() == Kind::Struct && is_hosted(shape))
         return codec.object(given, shape);
@@ -81,7 +81,8 @@ void set_property(const void* data, void* self, const mcb_value* arguments, std:
     rows::guard(reply, [&] {
         const Property& property = *member.property;
         const Ref object(self, *member.type);
-        // It is built apart, so that a failure changes nothing. A struct keeps what is not given.
+        // The value is built separately, so that a failure changes nothing. A struct keeps the
+        // members that the dictionary omits.
         Result<Value> value = Error::Unsupported;
         if (property.shape->kind() == Kind::Struct)
             value = property.get(object);

@@ -1,4 +1,4 @@
-// From the table's values to those of C++.
+// Converts `mcb_value`s to C++ values.
 #include "internal.h"
 
 #include <mirrorc/script/number.h>
@@ -67,7 +67,7 @@ bool Codec::decode_number(const mcb_value& from, Ref to) {
     if (kind == Kind::Boolean)
         return check(to.set(is_real ? from.as.real != 0 : integer != 0));
 
-    // The host has no unsigned integer of 64 bits, so it passes the bits of one.
+    // The host has no unsigned 64-bit integer, so it passes the bits in a signed one.
     const script::Integer whole{static_cast<std::uint64_t>(integer),
                                 integer < 0 && kind != Kind::U64};
     const script::Fit fit = is_real ? script::store(to.data(), kind, from.as.real)
@@ -119,15 +119,15 @@ bool Codec::decode_pointer(const mcb_value& from, Ref to) {
 bool Codec::decode_struct(const mcb_value& from, Ref to) {
     if (from.kind != MCB_MAP)
         return mismatch(from, "a dictionary");
-    for (const mcb_value* entry = from.as.items;
-         entry != from.as.items + std::size_t{2} * from.count; entry += 2) {
+    for (const mcb_value* entry = from.as.items; entry != from.as.items + item_count(from);
+         entry += 2) {
         const mcb_value key = in_common_form(*entry, arena_);
         if (key.kind != MCB_TEXT)
             return mismatch(key, "the name of a property");
         const Property* const property = to.type()->find_saved_property(key.as.text);
         if (!property || !is_shown(*property))
             return fail(name_of(to.shape()) + " has no property " + key.as.text);
-        // A dictionary that was read has these too.
+        // A dictionary that the host read earlier contains the read-only properties too.
         if (property->is(Property::Const) || property->shape->can(Shape::View))
             continue;
         bool done = true;

@@ -1,4 +1,4 @@
-// From C++ values to those of the table.
+// Converts C++ values to `mcb_value`s.
 #include "internal.h"
 
 namespace mirrorc::bridge::detail {
@@ -54,7 +54,7 @@ bool Codec::encode(Ref from, mcb_value& to, Packing packing) {
     case Kind::Boolean:
         return to = number_value(*from.get<bool>()), true;
     case Kind::U64:
-        // The host has no such integer, so it keeps the bits.
+        // The host has no unsigned 64-bit integer, so the bits go into a signed one.
         return to = number_value(*from.get<std::uint64_t>()), true;
     case Kind::F32:
     case Kind::F64:

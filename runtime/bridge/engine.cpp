@@ -93,7 +93,7 @@ void detail::warn_once(const std::string& message) {
 
 void rows::emit(const void* object, const Function& signal,
                 std::initializer_list<const void*> arguments) {
-    // Nothing can be listening to an object that C++ has made by itself.
+    // Nothing can be listening to an object that the engine did not create.
     if (const Object source = self(object); source.id() != 0)
         detail::emit(source, signal.name, signal, arguments.begin());
 }

@@ -1,4 +1,4 @@
-// Passes the events of the host's objects on as its signals.
+// Forwards the events of the host's objects to the host as signals.
 #include "internal.h"
 
 #include <mirrorc/event.h>
@@ -21,7 +21,7 @@ Relay& new_relay(std::uint64_t source, const Property& event) {
     Relay& made = *new Relay{{}, source, &event};
     made.invoke = relay;
     made.destroy = [](script::Callee& it) { delete static_cast<Relay*>(&it); };
-    // A copy of the object may outlive it.
+    // A copy of the object has this subscription too, and may outlive the original.
     made.is_loaded = [](const script::Callee& it) {
         return static_cast<bool>(library().live.find(static_cast<const Relay&>(it).source));
     };

@@ -1,5 +1,5 @@
-// What the parts of the game's side share. No variable here is `thread_local`, since one with a
-// destructor would keep the library from unloading.
+// Declarations that the source files of the game library's runtime share. No variable here is
+// `thread_local`, since one with a destructor would keep the library from unloading.
 #pragma once
 
 #include <mirrorc/archive.h>
@@ -15,15 +15,15 @@ namespace mirrorc::bridge::detail {
 
 using rows::Packing;
 
-/// The objects that the host has made.
-class Live {
+/// The objects that the host has created, by id and by address.
+class LiveObjects {
 public:
     void add(std::uint64_t id, Ref object);
     void remove(const void* object);
-    /// As its own class, or nothing.
+    /// Returns the object as its most derived class, or an empty `Ref`.
     Ref find(std::uint64_t id);
     std::uint64_t id_at(const void* address);
-    /// Zero unless `object` is one of them, or a base of one.
+    /// Returns the id if `object` is one of these objects or a base of one, and zero otherwise.
     std::uint64_t id_of(Ref object);
 
 private:
@@ -36,41 +36,42 @@ private:
 struct Library {
     const mcb_host* host = nullptr;
     const char* hidden_by = "";
-    /// By `Shape::cpp_id`.
+    /// The key is `Shape::cpp_id`.
     std::unordered_map<std::uint64_t, const rows::Binding*> bindings;
     std::vector<std::pair<Lifecycle::Hook, Lifecycle::Hook>> hooks;
     std::size_t (*crash_note)(char*, std::size_t) = nullptr;
     std::set<std::string> warnings;
-    Live live;
+    LiveObjects live;
 };
 
 Library& library();
 
-/// Its kind is `MCB_NIL` unless the shape is a vector or a colour.
+/// Returns the packing of a vector or a colour. For any other shape, its kind is `MCB_NIL`.
 Packing packing_of(const Shape& shape);
-/// Whether it is a class whose objects the host makes.
+/// Returns whether this is a class whose objects the host creates.
 bool is_hosted(const Shape& shape);
 /// Whether the host sees this enumerator, or this property of a struct.
 bool is_shown(const Named& member);
-/// As messages call it.
+/// Returns the name of a shape for error messages.
 std::string name_of(const Shape& shape);
 
 /// Emits a signal of the host's object. `arguments` are the addresses of those in `signature`.
 void emit(const Object& source, std::string_view signal, const Signature& signature,
           const void* const* arguments);
-/// Has each event of a new object emit its signal.
+/// Subscribes to each event of a new object, so that the event emits its signal.
 void relay_events(const rows::Binding& binding, Ref object, std::uint64_t id);
 
-/// For what each of many objects would say in a reload.
+/// Logs a warning only once, since many objects may cause the same one in a reload.
 void warn_once(const std::string& message);
-/// Gives why a save of the object would not be safe, if so.
+/// Returns the reason why the object cannot be saved safely, or an empty string.
 std::string check_pointers(Ref object);
 
-/// The members of an object that are no properties, or null if it has none.
+/// Saves the members of an object that are not properties. Returns null if it has none.
 Node save_unmarked(const rows::Binding& binding, void* self);
 
-/// Gives those to the object that replaces it, and logs the ones that it cannot. Make it before the
-/// properties are loaded, so that it can tell which members `PostLoad` has set.
+/// Restores the unmarked members in the new object, and logs those that it cannot restore.
+/// Construct it before the properties are loaded, so that it can tell which members `PostLoad` has
+/// set.
 class UnmarkedLoad {
 public:
     UnmarkedLoad(const rows::Binding& binding, void* self);
@@ -80,50 +81,50 @@ public:
 private:
     const rows::Binding& binding_;
     void* self_;
-    /// What the constructor has given each.
+    /// The value that the constructor gave each member.
     std::map<std::string_view, Node> fresh_;
 };
 
 /// Logs an error, unless it is empty.
 void report(const char* doing, const Name& name, const std::string& error);
 
-/// How one of the types in <mirrorc/gd.h> crosses the table.
+/// Describes how one of the types in <mirrorc/gd.h> converts to and from an `mcb_value`.
 struct GodotForm {
     std::uint32_t kind;
-    /// For a handle to an object.
+    /// This is set for a typed handle.
     const char* class_name = nullptr;
-    /// For a vector or a colour.
+    /// This is set for a vector or a colour.
     Packing packing = {};
-    // For the rest.
+    // These two are set for the other types.
     mcb_value (*put)(const void* own, Arena& arena) = nullptr;
     void (*get)(const mcb_value& from, void* own) = nullptr;
-    /// For a packed array.
+    /// This is set for a packed array.
     Ref (*as_vector)(void* own) = nullptr;
 };
 
-/// Null for any other type.
+/// Returns the conversion for one of Godot's types, and null for any other type.
 const GodotForm* godot_form(const Shape& shape);
-/// Turns a name into a text, and a packed array into a list.
+/// Converts a name to a text, and a packed array to a list.
 mcb_value in_common_form(const mcb_value& value, Arena& arena);
-/// The object that holds a `Callable` or a `Signal`, or else zero.
+/// Returns the id of the object that stores a `Callable` or a `Signal`, or else zero.
 std::uint64_t holder_in(const mcb_value& value);
-// A variant, a callable or a typed handle on its way to the next version.
+// These two convert a variant, a callable or a typed handle to text and back, for a reload.
 std::optional<std::string> name_godot_value(Ref value);
 bool bind_godot_value(Ref value, std::string_view name);
-/// Has each typed call ask the host again whether it may be made.
+/// Clears the cached methods, so that each typed call asks the host again whether it may be made.
 void forget_godot_methods();
 
-/// Converts between C++ values and those of the table. Each function says whether it could.
+/// Converts between C++ values and `mcb_value`s. Each function returns whether it succeeded.
 class Codec {
 public:
     bool encode(Ref from, mcb_value& to, Packing packing = {});
-    /// `to` is a default value, or a copy of the one that is to change.
+    /// `to` must be a default value, or a copy of the value that is being changed.
     bool decode(const mcb_value& from, Ref to, Packing packing = {});
-    /// The C++ side of an object, or nothing.
+    /// Returns the C++ object that a value refers to, or an empty `Ref` after an error.
     Ref object(const mcb_value& from, const Shape& wanted);
 
     bool fail(std::string reason) { return error = std::move(reason), false; }
-    /// Says where the failure was.
+    /// Prefixes the error with the place where it occurred.
     bool within(const std::string& place) { return fail(place + ": " + error); }
 
     std::string error;
@@ -147,13 +148,13 @@ private:
     bool decode_keyed(const mcb_value& from, Ref to);
 
     Arena arena_;
-    /// It is encoding what a property without a field has returned.
+    /// The codec is encoding the value of a property that has no field.
     bool in_getter_ = false;
 };
 
 /// The `data` of a property's or a method's functions.
 struct Member {
-    /// The class that `self` is.
+    /// The class of `self`.
     const Type* type;
     const Property* property = nullptr;
     const Function* function = nullptr;

@@ -1,4 +1,4 @@
-// Makes and destroys the host's objects, and knows which address is which id.
+// Creates and destroys the host's objects, and maps between their addresses and their ids.
 #include "internal.h"
 
 #include <new>
@@ -10,27 +10,27 @@ Library& library() {
     return own;
 }
 
-void Live::add(std::uint64_t id, Ref object) {
+void LiveObjects::add(std::uint64_t id, Ref object) {
     const auto start = reinterpret_cast<std::uintptr_t>(object.data());
     const std::lock_guard lock(mutex_);
     by_id_[id] = object;
     by_address_[start] = {start + object.shape().size(), id};
 }
 
-void Live::remove(const void* object) {
+void LiveObjects::remove(const void* object) {
     const std::lock_guard lock(mutex_);
     const auto found = by_address_.find(reinterpret_cast<std::uintptr_t>(object));
     by_id_.erase(found->second.second);
     by_address_.erase(found);
 }
 
-Ref Live::find(std::uint64_t id) {
+Ref LiveObjects::find(std::uint64_t id) {
     const std::lock_guard lock(mutex_);
     const auto found = by_id_.find(id);
     return found == by_id_.end() ? Ref() : found->second;
 }
 
-std::uint64_t Live::id_at(const void* address) {
+std::uint64_t LiveObjects::id_at(const void* address) {
     const auto wanted = reinterpret_cast<std::uintptr_t>(address);
     const std::lock_guard lock(mutex_);
     const auto after = by_address_.upper_bound(wanted);
@@ -40,7 +40,7 @@ std::uint64_t Live::id_at(const void* address) {
     return wanted < end ? id : 0;
 }
 
-std::uint64_t Live::id_of(Ref object) {
+std::uint64_t LiveObjects::id_of(Ref object) {
     const std::uint64_t id = id_at(object.data());
     const Type* const type = object.type();
     return id != 0 && type && find(id).cast(*type).data() == object.data() ? id : 0;
@@ -67,7 +67,7 @@ void free_storage(const Type& type, void* storage) {
 void* create(const void* data, std::uint64_t id, const mcb_reply* reply) {
     const Type& type = type_in(data);
     void* const storage = ::operator new(type.size(), std::align_val_t(type.alignment()));
-    // Before the constructor, which may ask for its `self`.
+    // The object is registered before its constructor runs, since that may ask for its `self`.
     library().live.add(id, Ref(storage, type));
     bool is_made = false;
     rows::guard(reply, [&] { is_made = static_cast<bool>(type.construct(storage)); });

@@ -1,5 +1,5 @@
-// A save follows each pointer, and the engine may have freed what a raw one leads to. So before a
-// reload those are judged by their addresses alone.
+// Checks an object's raw pointers before a reload. A save follows each pointer, and the engine may
+// have freed the target. So this check looks only at the addresses.
 #include "internal.h"
 
 #include <mirrorc/script/walk.h>
@@ -10,7 +10,7 @@ namespace mirrorc::bridge::detail {
 
 namespace {
 
-class Pointers {
+class PointerChecker {
 public:
     void gather(Ref object) {
         script::walk_with_properties(object, [&](Ref part, const Property* property) {
@@ -19,12 +19,12 @@ public:
         });
     }
 
-    /// Gives why the object cannot be saved, if so.
+    /// Returns the reason why the object cannot be saved, or an empty string.
     std::string check(const Type& type) const {
         for (const auto& [pointer, name] : borrowed_) {
             const auto& shape = static_cast<const mirrorc::detail::PointerShape&>(pointer.shape());
             const void* const address = shape.get ? shape.get(pointer.data()) : nullptr;
-            if (!address || is_there(address, *shape.target_shape))
+            if (!address || is_valid_target(address, *shape.target_shape))
                 continue;
             if (!is_hosted(*shape.target_shape) || !pointer.clear()) {
                 return std::string(name) + ": it points to what the object does not own and the " +
@@ -37,7 +37,7 @@ public:
     }
 
 private:
-    /// Gives whether a save would look into the value.
+    /// Records a pointer, and returns whether a save would look inside the value.
     bool visit(Ref value, const Property* property) {
         const Kind kind = value.kind();
         if (kind == Kind::Struct)
@@ -54,7 +54,7 @@ private:
         return target && owned_.emplace(target.data(), target).second;
     }
 
-    bool is_there(const void* address, const Shape& shape) const {
+    bool is_valid_target(const void* address, const Shape& shape) const {
         const auto is_part_of = [&](Ref whole) {
             return whole && shape.type() && whole.cast(*shape.type()).data() == address;
         };
@@ -70,7 +70,7 @@ private:
 } // namespace
 
 std::string check_pointers(Ref object) {
-    Pointers pointers;
+    PointerChecker pointers;
     pointers.gather(object);
     return pointers.check(*object.type());
 }

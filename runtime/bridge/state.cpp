@@ -1,5 +1,5 @@
-// An object's state on its way to the next version. It is what a save would hold, so a reload
-// follows the rules of a load.
+// Saves and loads an object's state for a reload. The state is what a save would contain, so a
+// reload follows the rules of a load.
 #include "internal.h"
 
 #include <charconv>
@@ -13,7 +13,7 @@ constexpr const char* saved_key = "$saved";
 constexpr const char* unmarked_key = "$unmarked";
 
 /// Names the host's objects by their ids, which both versions know.
-class Ids : public Resolver {
+class ObjectIdResolver : public Resolver {
 public:
     std::optional<std::string> name(Ref pointer) override {
         if (godot_form(pointer.shape()))
@@ -86,8 +86,8 @@ Node unflatten(const mcb_value& value) {
     case MCB_MAP: {
         Node::Record record;
         record.members.reserve(value.count);
-        for (const mcb_value* key = value.as.items;
-             key != value.as.items + std::size_t{2} * value.count; key += 2) {
+        for (const mcb_value* key = value.as.items; key != value.as.items + item_count(value);
+             key += 2) {
             if (key->kind == MCB_TEXT)
                 record.members.push_back({{key->as.text, key->count}, unflatten(key[1])});
         }
@@ -98,12 +98,13 @@ Node unflatten(const mcb_value& value) {
     }
 }
 
-/// A setter may clamp to a property that comes later, or announce a change that is none.
-Options options_with(Ids& ids) {
+/// These options bypass accessors. A setter might clamp to a property that is loaded later, or
+/// announce a change that is not one.
+Options options_with(ObjectIdResolver& ids) {
     return {Property::NoSerialize, &ids, {}, false};
 }
 
-/// `Items[].Count` for `Items[2].Count`.
+/// Turns `Items[2].Count` into `Items[].Count`.
 std::string without_indices(std::string path) {
     for (std::size_t at = 0; (at = path.find('[', at)) != path.npos; ++at)
         path.erase(at + 1, path.find(']', at) - at - 1);
@@ -118,7 +119,7 @@ void save_state(const void* data, void* self, const mcb_value*, std::uint32_t,
         const Ref object(self, type_in(data));
         if (const std::string problem = check_pointers(object); !problem.empty())
             return fail(reply, problem);
-        Ids ids;
+        ObjectIdResolver ids;
         Node node;
         if (const Report report = save(object, node, options_with(ids)); !report)
             return fail(reply, report.message());
@@ -139,7 +140,7 @@ void load_state(const void* data, void* self, const mcb_value* arguments, std::u
                 const mcb_reply* reply) {
     rows::guard(reply, [&] {
         const Type& type = type_in(data);
-        Ids ids;
+        ObjectIdResolver ids;
         const Node state = unflatten(arguments[0]);
         const Node* const unmarked = state.find(unmarked_key);
         UnmarkedLoad rest(*static_cast<const rows::Binding*>(data), self);

@@ -1,4 +1,4 @@
-// Lays the bindings out as the flat table.
+// Builds the `mcb_game` table from the generated bindings and the reflection tables.
 #include "internal.h"
 
 #include <mirrorc/registry.h>
@@ -23,9 +23,9 @@ void* upcast(const void* data, void* self) {
     return Ref(self, *binding.type()).cast(*binding.parent()).data();
 }
 
-class Builder {
+class TableBuilder {
 public:
-    explicit Builder(const rows::Game& game) {
+    explicit TableBuilder(const rows::Game& game) {
         game.register_module();
         library().hidden_by = game.hidden_by;
         std::vector<const rows::Binding*> hosted;
@@ -127,7 +127,7 @@ private:
     mcb_parameter* parameters(const Signature& signature) {
         std::size_t count = 0;
         return all<mcb_parameter>(signature.parameters, [&](const Parameter& it) {
-            // Those of an event have no names.
+            // The parameters of an event have no names.
             const std::string numbered = "argument_" + std::to_string(++count);
             return mcb_parameter{text(it.name.empty() ? numbered : it.name),
                                  type(it.shape),
@@ -230,7 +230,7 @@ private:
     std::vector<const Type*> watchers_;
 };
 
-/// Stops the first `count` of the `Lifecycle`s, backwards.
+/// Stops the first `count` of the `Lifecycle`s, in reverse order.
 void stop_first(std::size_t count, bool is_reload) {
     while (count-- > 0) {
         Outcome outcome;
@@ -247,7 +247,7 @@ void start(const mcb_host* host, std::int32_t is_reload, const mcb_reply* reply)
     library().host = host;
     for (std::size_t at = 0; at < library().hooks.size(); ++at) {
         const Lifecycle::Hook hook = library().hooks[at].first;
-        // The library is then unloaded, under any thread that an earlier one has started.
+        // After a failure the library is unloaded, so threads that earlier hooks started must stop.
         if (hook && !rows::guard(reply, [&] { hook(is_reload != 0); }))
             return stop_first(at, is_reload != 0);
     }
@@ -261,11 +261,11 @@ void stop(std::int32_t is_reload) {
 } // namespace mirrorc::bridge::detail
 
 const mcb_game* mirrorc::bridge::rows::table(const Game& game) {
-    // Made before the modules register, and so destroyed after they have gone.
+    // This is constructed before the modules register, and so destroyed after they unregister.
     static const struct Sweeper {
         ~Sweeper() { mirrorc::detail::free_registry(); }
     } sweeper;
-    static detail::Builder builder(game);
+    static detail::TableBuilder builder(game);
     builder.table.start = detail::start;
     builder.table.stop = detail::stop;
     builder.table.crash_note = [](char* buffer, std::size_t capacity) {

@@ -1,7 +1,7 @@
-// What a reload does with the members that are no properties.
+// Copies the members that are not properties to the new object in a reload.
 //
-// Members depend on each other: a count that outlived its array would lead past the end. So where
-// one member starts afresh, those that could describe it do too.
+// Members depend on each other. For example, a count that outlived its array would index past the
+// end. So if one member is reset, the members that could describe it are reset too.
 #include "internal.h"
 
 #include <mirrorc/script/walk.h>
@@ -40,7 +40,7 @@ namespace {
 using rows::Role;
 using rows::Unmarked;
 
-/// Null if it cannot be carried.
+/// Serialises a member. Returns null if its value cannot be kept.
 Node bytes_of(const Unmarked& member) {
     std::string bytes;
     return member.write && member.write(member.value, bytes) ? Node(bytes) : Node();
@@ -50,7 +50,7 @@ std::uint64_t layout_of(const rows::Binding& binding) {
     return binding.unmarked.layout + binding.type()->size();
 }
 
-/// It follows no pointer, since the engine may have freed the target.
+/// This dereferences no pointer, since the engine may have freed the target.
 bool has_contents(Ref value) {
     if (is_pointer(value.kind())) {
         const auto& shape = static_cast<const mirrorc::detail::PointerShape&>(value.shape());
@@ -61,7 +61,7 @@ bool has_contents(Ref value) {
     return is_container(value.kind()) && value.size() != 0;
 }
 
-/// The name of a `NoSerialize` pointer or container that holds something, if there is one.
+/// Returns the name of a `NoSerialize` pointer or container that is not empty, if there is one.
 std::string_view find_unsaved_contents(Ref object) {
     std::string_view name;
     script::walk_with_properties(object, [&](Ref part, const Property* property) {
@@ -85,20 +85,20 @@ Node save_unmarked(const rows::Binding& binding, void* self) {
     if (!binding.unmarked.each)
         return {};
     Node::Record members;
-    // Why flags and counts cannot be kept.
-    std::string danger;
+    // If this is not empty, it is the reason why flags and counts cannot be kept.
+    std::string reset_reason;
     binding.unmarked.each(self, [&](const Unmarked& member) {
         Node bytes = bytes_of(member);
-        if (bytes.is_null() && member.role != Role::Code && danger.empty())
-            danger = describes(member.name);
+        if (bytes.is_null() && member.role != Role::Code && reset_reason.empty())
+            reset_reason = describes(member.name);
         if (bytes.is_null() || member.read)
             members.members.push_back({member.name, std::move(bytes)});
     });
     if (const auto name = find_unsaved_contents(Ref(self, *binding.type())); !name.empty())
-        danger = describes(name);
+        reset_reason = describes(name);
     if (binding.unmarked.has_destructor)
-        danger = "a destructor may release what they stand for";
-    return Node::List{{layout_of(binding), danger, std::move(members)}};
+        reset_reason = "a destructor may release what they stand for";
+    return Node::List{{layout_of(binding), reset_reason, std::move(members)}};
 }
 
 UnmarkedLoad::UnmarkedLoad(const rows::Binding& binding, void* self)
@@ -121,7 +121,8 @@ void UnmarkedLoad::finish(const Node& saved) {
     const Node& old = parts[2];
     const bool has_same_layout = binding_.unmarked.each && parts[0] == Node(layout_of(binding_));
 
-    // A member is settled if the load has set it, as `PostLoad` may, or if it is as it was.
+    // A member is settled if the load has set it, as `PostLoad` may, or if it already has its old
+    // value.
     std::set<std::string_view> settled;
     std::string emptied;
     const auto look = [&](const Unmarked& member) {

@@ -11,7 +11,8 @@ namespace {
 std::mutex names_mutex;
 std::unordered_map<std::string, Name> names;
 
-/// Of the signatures of `print` and `Object.call`. Later versions of Godot keep answering to them.
+/// These are the hashes of the signatures of `print` and `Object.call`. Later versions of Godot
+/// still accept them.
 constexpr GDExtensionInt print_hash = 2648703342, call_hash = 3400424181;
 
 std::string explain(const GDExtensionCallError& error) {
@@ -85,7 +86,7 @@ void Text::assign(void* target, std::string_view text) {
 }
 
 mcb_value Text::read(const void* source, bridge::Arena& arena) {
-    // Godot encodes the whole string at each call, so a guess saves one.
+    // Godot encodes the whole string at each call, so guessing the size usually saves a call.
     for (GDExtensionInt room = 63;;) {
         char* const text = arena.make<char>(static_cast<std::size_t>(room) + 1);
         const GDExtensionInt size = api.string_to_utf8_chars(raw(source), text, room);
@@ -166,7 +167,7 @@ std::string class_of(GDExtensionObjectPtr object) {
 }
 
 std::string type_name(VariantType type) {
-    // An empty string holds nothing, so Godot may construct over it.
+    // An empty string owns no memory, so Godot may construct over it.
     Text text;
     api.variant_get_type_name(type, raw(&text));
     bridge::Arena arena;

@@ -1,5 +1,5 @@
-// Godot's interface, and owners for its values. The extension calls Godot's methods by name, so it
-// needs no list of them.
+// Godot's C interface, and owning wrappers for its values. The extension calls Godot's methods by
+// name, so it needs no list of them.
 #pragma once
 
 #include "extension.h"
@@ -74,21 +74,21 @@ template <class T>
 using ByType = std::array<T, GDEXTENSION_VARIANT_TYPE_VARIANT_MAX>;
 
 struct Api {
-    /// False if Godot lacks a function.
+    /// Looks up all the functions, and returns false if Godot lacks one.
     bool load(GDExtensionInterfaceGetProcAddress lookup);
 
 #define MIRRORC_GODOT_MEMBER(Type, name) GDExtensionInterface##Type name;
     MIRRORC_GODOT_API(MIRRORC_GODOT_MEMBER)
 #undef MIRRORC_GODOT_MEMBER
 
-    /// For the functions that only the editor has.
+    /// Looks up the functions that only the editor has.
     GDExtensionInterfaceGetProcAddress find;
     GDExtensionClassLibraryPtr library;
     ByType<GDExtensionVariantFromTypeConstructorFunc> wrap;
     ByType<GDExtensionTypeFromVariantConstructorFunc> unwrap;
     ByType<GDExtensionVariantGetInternalPtrFunc> inside;
     ByType<GDExtensionPtrDestructor> destroy;
-    /// The address of an element of a packed array.
+    /// These return the address of an element of a packed array.
     ByType<void*(*)(const void* array, GDExtensionInt index)> element, const_element;
 };
 
@@ -108,12 +108,12 @@ inline Raw raw(const void* address) {
     return {address};
 }
 
-/// A `StringName`. Two with one text hold one pointer.
+/// A `StringName`. Two names with the same text have the same pointer.
 struct Name {
     const void* data;
 };
 
-/// Interned until `forget_names`.
+/// Returns the `StringName` for a text. It is valid until `forget_names`.
 const Name* name(const std::string& text);
 void forget_names();
 
@@ -132,10 +132,11 @@ private:
     void* data_;
 };
 
-/// As in a build of single precision, which the `.gdextension` file asks for.
+/// A `Variant`. It has the size of a single-precision build, which the `.gdextension` file
+/// requires.
 class Variant {
 public:
-    /// Zeros are `null`, and a `Variant` may be moved as bytes.
+    /// A `Variant` of all zeros is `null`, and a `Variant` can be moved by copying its bytes.
     Variant() = default;
     Variant(Variant&& other) noexcept : words_(std::exchange(other.words_, {})) {}
     Variant& operator=(Variant&& other) noexcept {
@@ -144,14 +145,14 @@ public:
     }
     ~Variant() { api.variant_destroy(raw(this)); }
 
-    /// From the value of that type at `source`.
+    /// Copies the value of that type at `source`.
     Variant(VariantType type, const void* source) { api.wrap[type](raw(this), raw(source)); }
     /// An object that was freed becomes `null`.
     explicit Variant(const mcb_value& value);
     static Variant copy(const void* source);
-    /// By one of the type's constructors. It is `null` if none takes these arguments.
+    /// Calls one of the type's constructors. Returns `null` if none takes these arguments.
     static Variant make(VariantType type, std::initializer_list<const Variant*> arguments = {});
-    /// `null` if there is no such object.
+    /// Wraps an object. Returns `null` for a null pointer.
     static Variant object(const void* object);
 
     VariantType type() const { return api.variant_get_type(raw(this)); }
@@ -160,20 +161,21 @@ private:
     std::array<std::uint64_t, 3> words_ = {};
 };
 
-/// Something whose methods are called by name.
+/// An object or a value whose methods are called by name.
 class Target {
 public:
-    /// Not through a `Variant`: the first one of a new reference-counted object would free it.
+    /// The object is not wrapped in a `Variant`, because destroying the first `Variant` of a new
+    /// reference-counted object would free that object.
     explicit Target(GDExtensionObjectPtr object) : object_(object) {}
     explicit Target(const Variant& container) : container_(&container) {}
 
-    /// `error` says why it failed, if it did.
+    /// Calls a method. If that fails, `error` receives the reason.
     Variant call(const std::string& method, const Variant* arguments, std::size_t count,
                  std::string& error) const;
-    /// For the extension's own calls. A failure is logged.
+    /// Calls a method for the extension itself, and logs a failure.
     loader::Any call(const std::string& method,
                      const std::vector<loader::Any>& arguments = {}) const;
-    /// Its class or its type, for messages.
+    /// Returns the name of its class or its type, for messages.
     std::string type_name() const;
 
 private:
@@ -192,24 +194,24 @@ inline std::uint32_t kind_of(VariantType type) {
     return gd::detail::kind_of(static_cast<gd::VariantType>(type));
 }
 
-/// The kind of a parameter or a result that Godot declares, where `null` stands for a variant.
+/// Returns the kind of a parameter or a result that Godot declares, where `NIL` means any variant.
 inline std::uint32_t declared_kind(VariantType type) {
     return type == GDEXTENSION_VARIANT_TYPE_NIL ? MCB_ANY : kind_of(type);
 }
 
-/// The bytes of a value that Godot and the table lay out alike, or else zero.
+/// Returns the size of a kind that has the same layout in Godot and in `mcb_value`, or else zero.
 std::size_t plain_size(std::uint32_t kind);
 
-/// Turns Godot's values into the table's. Each function says whether it could.
+/// Converts Godot's values to `mcb_value`s. Each function returns whether it succeeded.
 class Reader {
 public:
     bool read(const void* variant, mcb_value& to, int depth = 0);
-    /// An argument of a pointer call.
+    /// Reads an argument of a pointer call.
     bool read_typed(const void* source, std::uint32_t kind, mcb_value& to);
 
     std::string error;
-    /// Names and packed arrays keep their types, and do not become texts and lists.
-    bool is_exact = false;
+    /// If this is set, names and packed arrays keep their types, and do not become texts and lists.
+    bool keeps_native_types = false;
 
 private:
     bool read_native(const void* variant, VariantType type, mcb_value& to);
@@ -218,15 +220,16 @@ private:
     bridge::Arena arena_;
 };
 
-/// From a value whose kind is above `MCB_NATIVE`.
+/// Converts a value whose kind is above `MCB_NATIVE`.
 Variant native_variant(const mcb_value& value);
-/// Gives the id of a new `RefCounted` that holds the value for the game.
-std::uint64_t hold(Variant value);
+/// Stores the value in a new `RefCounted`, its holder, and returns the holder's id for the game.
+std::uint64_t store_in_holder(Variant value);
 void set_held(GDExtensionObjectPtr holder, Variant value);
-/// Keeps a reference-counted result, which would otherwise be gone before C++ could use it.
+/// Keeps a reference-counted result alive until the next frame. Otherwise it would be freed before
+/// C++ could use it.
 void keep_for_a_frame(Variant value);
 
-/// Assigns the result of a pointer call. False if it does not convert to that kind.
+/// Assigns the result of a pointer call. Returns false if it does not convert to that kind.
 bool write_typed(const mcb_value& given, std::uint32_t kind, void* target);
 
 inline void write_zero(std::uint32_t kind, void* target) {
@@ -239,7 +242,8 @@ inline bool is_ref_counted(std::uint64_t id) {
     return (id & counted_bit) != 0;
 }
 
-/// As GDScript would: a float loses its fraction. Any other value stays as it is.
+/// Converts between integers and floats as GDScript does, so a float loses its fraction. Any other
+/// value is returned unchanged.
 mcb_value converted(const mcb_value& value, std::uint32_t kind);
 
 } // namespace mirrorc::godot

@@ -1,11 +1,11 @@
 // Calls from Godot into the game.
 #include "internal.h"
 
-// Keeps the large frame of a general call out of the direct ones.
+// This keeps the large stack frame of a general call out of the direct calls.
 #if defined(_MSC_VER)
-#define MIRRORC_GODOT_APART __declspec(noinline)
+#define MIRRORC_GODOT_NOINLINE __declspec(noinline)
 #else
-#define MIRRORC_GODOT_APART __attribute__((noinline))
+#define MIRRORC_GODOT_NOINLINE __attribute__((noinline))
 #endif
 
 namespace mirrorc::godot {
@@ -22,7 +22,7 @@ void report(const Binding& binding, std::size_t argument, const std::string& pro
     report(binding, "argument " + std::to_string(argument + 1) + ": " + problem);
 }
 
-/// False, once it has logged why, if the call cannot be made.
+/// Finds the C++ object. If the call cannot be made, this logs the reason and returns false.
 bool find_self(const Binding& binding, GDExtensionClassInstancePtr instance, void*& self) {
     if (!binding.function.call)
         return report(binding, "the game no longer has it"), false;
@@ -35,9 +35,9 @@ bool find_self(const Binding& binding, GDExtensionClassInstancePtr instance, voi
 
 template <class Take>
 bool invoke(const Binding& binding, void* self, mcb_value* values, std::size_t count, Take take) {
-    for (std::size_t at = 0; at < std::min(count, binding.present.parameters.size()); ++at)
-        values[at] = converted(values[at], binding.present.parameters[at]);
-    while (count > binding.first_unknown && count <= binding.present.parameters.size() &&
+    for (std::size_t at = 0; at < std::min(count, binding.current.parameters.size()); ++at)
+        values[at] = converted(values[at], binding.current.parameters[at]);
+    while (count > binding.first_computed_default && count <= binding.current.parameters.size() &&
            values[count - 1].kind == MCB_NIL)
         --count;
     const bridge::Receiver receiver(take);
@@ -69,7 +69,7 @@ bool check_arguments(const Binding& binding, const GDExtensionConstVariantPtr* a
         error = {why, static_cast<std::int32_t>(at), static_cast<std::int32_t>(expected)};
         return false;
     };
-    const std::vector<std::uint32_t>& kinds = binding.present.parameters;
+    const std::vector<std::uint32_t>& kinds = binding.current.parameters;
     if (count < binding.required)
         return refuse(GDEXTENSION_CALL_ERROR_TOO_FEW_ARGUMENTS, 0, binding.required);
     if (count > kinds.size())
@@ -78,10 +78,10 @@ bool check_arguments(const Binding& binding, const GDExtensionConstVariantPtr* a
         const VariantType given = api.variant_get_type(arguments[at]);
         const VariantType wanted = variant_type(kinds[at]);
         const bool is_default =
-            given == GDEXTENSION_VARIANT_TYPE_NIL && at >= binding.first_unknown;
+            given == GDEXTENSION_VARIANT_TYPE_NIL && at >= binding.first_computed_default;
         if (given == wanted || is_default || api.variant_can_convert_strict(given, wanted))
             continue;
-        // `Object.set` would keep it to itself.
+        // `Object.set` would not report this error.
         if (binding.is_setter)
             report(binding, "expected " + type_name(wanted) + ", not " + type_name(given));
         return refuse(GDEXTENSION_CALL_ERROR_INVALID_ARGUMENT, at, wanted);
@@ -89,11 +89,11 @@ bool check_arguments(const Binding& binding, const GDExtensionConstVariantPtr* a
     return true;
 }
 
-MIRRORC_GODOT_APART void convert_and_call(const Binding& binding,
-                                          GDExtensionClassInstancePtr instance,
-                                          const GDExtensionConstVariantPtr* arguments,
-                                          std::size_t count, GDExtensionVariantPtr place,
-                                          GDExtensionCallError& error) {
+MIRRORC_GODOT_NOINLINE void convert_and_call(const Binding& binding,
+                                             GDExtensionClassInstancePtr instance,
+                                             const GDExtensionConstVariantPtr* arguments,
+                                             std::size_t count, GDExtensionVariantPtr place,
+                                             GDExtensionCallError& error) {
     Variant& result = *static_cast<Variant*>(raw(place));
     // Typed GDScript trusts the type of a result, even of a call that has failed.
     const auto fail = [&] { result = Variant::make(variant_type(binding.registered.result)); };
@@ -103,7 +103,7 @@ MIRRORC_GODOT_APART void convert_and_call(const Binding& binding,
     if (!check_arguments(binding, arguments, count, error))
         return;
     Reader reader;
-    reader.is_exact = binding.is_exact;
+    reader.keeps_native_types = binding.keeps_native_types;
     bridge::Few<mcb_value> values(count);
     for (std::size_t at = 0; at < count; ++at) {
         if (!reader.read(arguments[at], values[at]))
@@ -111,13 +111,13 @@ MIRRORC_GODOT_APART void convert_and_call(const Binding& binding,
     }
     if (!binding.object_class.empty() && !has_class(binding, values[0]))
         return;
-    // A new variant has nothing to release.
+    // Godot passes a new variant, so there is nothing to destroy first.
     const auto take = [&](const mcb_value& value) { new (&result) Variant(value); };
     if (!invoke(binding, self, values.data(), count, take))
         fail();
 }
 
-/// Says whether it has written the result.
+/// Makes a pointer call on the general path, and returns whether it has written the result.
 bool call_typed(const Binding& binding, GDExtensionClassInstancePtr instance,
                 const GDExtensionConstTypePtr* arguments, void* result) {
     void* self = nullptr;
@@ -125,7 +125,7 @@ bool call_typed(const Binding& binding, GDExtensionClassInstancePtr instance,
         return false;
     const std::vector<std::uint32_t>& kinds = binding.registered.parameters;
     Reader reader;
-    reader.is_exact = binding.is_exact;
+    reader.keeps_native_types = binding.keeps_native_types;
     bridge::Few<mcb_value> values(kinds.size());
     for (std::size_t at = 0; at < kinds.size(); ++at) {
         if (!reader.read_typed(arguments[at], kinds[at], values[at]))
@@ -140,7 +140,7 @@ bool call_typed(const Binding& binding, GDExtensionClassInstancePtr instance,
             return report(binding, "its result is no " + wanted);
         const std::uint32_t kind = binding.registered.result;
         is_written = write_typed(value, kind, result);
-        if (!is_written && binding.present.result == MCB_ANY)
+        if (!is_written && binding.current.result == MCB_ANY)
             report(binding, "its result is no " + type_name(variant_type(kind)));
         else if (!is_written)
             report(binding, "its result has changed its type; restart Godot");
@@ -148,23 +148,24 @@ bool call_typed(const Binding& binding, GDExtensionClassInstancePtr instance,
     return is_written;
 }
 
-MIRRORC_GODOT_APART void convert_and_call(const Binding& binding,
-                                          GDExtensionClassInstancePtr instance,
-                                          const GDExtensionConstTypePtr* arguments, void* result) {
-    // GDScript would go on with the result of some earlier call.
+MIRRORC_GODOT_NOINLINE void convert_and_call(const Binding& binding,
+                                             GDExtensionClassInstancePtr instance,
+                                             const GDExtensionConstTypePtr* arguments,
+                                             void* result) {
+    // Without the zero, GDScript would continue with the result of some earlier call.
     if (!call_typed(binding, instance, arguments, result))
         write_zero(binding.registered.result, result);
 }
 
-/// Stands before a direct function of the game that takes or gives text.
+/// Wraps a direct function of the game that takes or returns text, and converts Godot's strings.
 void call_with_text(void* self, const void* const* arguments, void* result, const mcb_reply* logs) {
     struct Call {
         const Binding& binding;
         void* result;
     } call = {*static_cast<const Binding*>(logs->context), result};
     bridge::Arena arena;
-    mcb_value texts[Binding::most_direct];
-    const void* pointers[Binding::most_direct];
+    mcb_value texts[Binding::max_direct_arguments];
+    const void* pointers[Binding::max_direct_arguments];
     for (std::size_t at = 0; at < call.binding.registered.parameters.size(); ++at) {
         const bool is_text = call.binding.types[at] == GDEXTENSION_VARIANT_TYPE_STRING;
         pointers[at] = is_text ? &(texts[at] = Text::read(arguments[at], arena)) : arguments[at];
@@ -191,27 +192,28 @@ Binding::Binding()
 
 void Binding::point_at(const loader::Method& method, std::size_t owner) {
     const bool is_first = label.empty();
-    present = {method.result.kind};
-    first_unknown = required = method.required;
+    current = {method.result.kind};
+    first_computed_default = required = method.required;
     for (const loader::Parameter& parameter : method.parameters) {
         const std::uint32_t kind = parameter.type.kind;
-        present.parameters.push_back(kind);
-        is_exact = (parameter.type.flags & MCB_TAKES_NATIVE) != 0;
+        current.parameters.push_back(kind);
+        keeps_native_types = (parameter.type.flags & MCB_TAKES_NATIVE) != 0;
         if (parameter.default_value.kind() != MCB_NIL || kind == MCB_OBJECT || kind == MCB_ANY)
-            first_unknown = std::max(first_unknown, present.parameters.size());
+            first_computed_default = std::max(first_computed_default, current.parameters.size());
     }
     if (is_first)
-        registered = present;
+        registered = current;
     depth = owner;
     function = method.function;
     is_static = (method.flags & MCB_STATIC) != 0;
-    const std::vector<std::uint32_t>& kinds = present.parameters;
-    direct = present == registered && kinds.size() <= most_direct ? function.direct : nullptr;
+    const std::vector<std::uint32_t>& kinds = current.parameters;
+    direct =
+        current == registered && kinds.size() <= max_direct_arguments ? function.direct : nullptr;
     if (!direct)
         return;
     std::transform(kinds.begin(), kinds.end(), types, variant_type);
-    result_type = variant_type(present.result);
-    if (present.result == MCB_TEXT || std::count(kinds.begin(), kinds.end(), MCB_TEXT) != 0)
+    result_type = variant_type(current.result);
+    if (current.result == MCB_TEXT || std::count(kinds.begin(), kinds.end(), MCB_TEXT) != 0)
         direct = call_with_text;
 }
 
@@ -236,13 +238,13 @@ void variant_call(void* data, GDExtensionClassInstancePtr instance,
     if (!binding.direct || !(self || binding.is_static) ||
         count != binding.registered.parameters.size())
         return convert_and_call(binding, instance, arguments, count, result, *error);
-    const void* pointers[Binding::most_direct];
+    const void* pointers[Binding::max_direct_arguments];
     for (std::size_t at = 0; at < count; ++at) {
         if (api.variant_get_type(arguments[at]) != binding.types[at])
             return convert_and_call(binding, instance, arguments, count, result, *error);
         pointers[at] = api.inside[binding.types[at]](raw(arguments[at]));
     }
-    // Zeros are an empty string too.
+    // A `String` of all zeros is valid and empty.
     std::uint64_t value[2] = {};
     binding.direct(self, pointers, value, &binding.reply);
     if (binding.result_type != GDEXTENSION_VARIANT_TYPE_NIL)

@@ -1,12 +1,12 @@
-// Keeps ClassDB in step with the game's classes.
+// Keeps ClassDB up to date with the game's classes.
 #include "internal.h"
 
 namespace mirrorc::godot {
 
 namespace {
 
-Registered* find_registered(const std::string& wanted) {
-    for (Registered& type : extension->classes) {
+RegisteredClass* find_registered(const std::string& wanted) {
+    for (RegisteredClass& type : extension->classes) {
         if (type.name == wanted)
             return &type;
     }
@@ -17,8 +17,9 @@ bool is_known(const std::string& type) {
     return api.classdb_get_class_tag(raw(name(type))) != nullptr;
 }
 
-/// The class of `all` that stands for it: the one that its objects become, or else its namesake.
-const Class* successor(const Registered& type, const std::deque<Class>& all) {
+/// Finds the class in `all` that replaces a registered one. That is the class that its objects
+/// become, or else the class with the same name in Godot.
+const Class* successor(const RegisteredClass& type, const std::deque<Class>& all) {
     if (type.reflected_name.empty())
         return nullptr;
     if (const Class* const found = loader::find_class(all, type.reflected_name))
@@ -28,8 +29,8 @@ const Class* successor(const Registered& type, const std::deque<Class>& all) {
     return found == all.end() ? nullptr : &*found;
 }
 
-/// Afterwards nothing in it leads to an earlier version.
-void detach(Registered& type) {
+/// Clears every pointer from the record into an earlier version of the game.
+void detach(RegisteredClass& type) {
     type.type = successor(type, extension->loader->classes());
     if (type.type)
         type.reflected_name = type.type->name;
@@ -50,8 +51,9 @@ void detach(Registered& type) {
     type.former_names.clear();
 }
 
-Registered& add_class(std::string own, std::string base, Registered* parent, const Class* type) {
-    Registered& added = extension->classes.emplace_back();
+RegisteredClass& add_class(std::string own, std::string base, RegisteredClass* parent,
+                           const Class* type) {
+    RegisteredClass& added = extension->classes.emplace_back();
     added.name = std::move(own);
     added.base = std::move(base);
     added.parent = parent;
@@ -66,9 +68,10 @@ Registered& add_class(std::string own, std::string base, Registered* parent, con
 void add_if_possible(const Class& type) {
     const std::string own = godot_name(type);
     const std::string base = native_base(type);
-    Registered* const parent = type.parent ? find_registered(godot_name(*type.parent)) : nullptr;
-    const Registered* const twin = find_registered(own);
-    // The editor's classes are not there before its level.
+    RegisteredClass* const parent =
+        type.parent ? find_registered(godot_name(*type.parent)) : nullptr;
+    const RegisteredClass* const twin = find_registered(own);
+    // The editor's classes do not exist before the editor's initialisation level.
     if ((twin && twin->type == &type) || !is_known(base))
         return;
     if (is_known(own)) {
@@ -76,20 +79,20 @@ void add_if_possible(const Class& type) {
             log(MCB_ERROR,
                 "Godot has a class " + own + " already; give " + type.name + " another GodotName");
     } else if (!type.parent || (parent && parent->type == type.parent)) {
-        Registered& added = add_class(own, base, parent, &type);
+        RegisteredClass& added = add_class(own, base, parent, &type);
         added.reflected_name = type.name;
         update_members(added);
     }
 }
 
-void load_help(const Registered& type) {
+void load_help(const RegisteredClass& type) {
     const auto load = reinterpret_cast<GDExtensionsInterfaceEditorHelpLoadXmlFromUtf8Chars>(
         api.find("editor_help_load_xml_from_utf8_chars"));
     if (load && type.type)
         load(help_page(type).c_str());
 }
 
-void add_own_method(Registered& owner, const char* own, std::uint32_t result, mcb_call call) {
+void add_own_method(RegisteredClass& owner, const char* own, std::uint32_t result, mcb_call call) {
     loader::Method method = {};
     method.name = own;
     method.flags = MCB_STATIC;
@@ -104,9 +107,9 @@ void add_own_method(Registered& owner, const char* own, std::uint32_t result, mc
 } // namespace
 
 void register_loader_class() {
-    Registered& type = add_class(extension->module + "Loader", "Object", nullptr, nullptr);
+    RegisteredClass& type = add_class(extension->module + "Loader", "Object", nullptr, nullptr);
     add_own_method(type, "reload", MCB_BOOL, [](auto, auto, auto, auto, const mcb_reply* reply) {
-        // This very call was counted as one into the game.
+        // This call itself was counted as a call into the game, and would block the reload.
         --InGame::depth;
         const Outcome outcome = extension->load();
         ++InGame::depth;
@@ -123,7 +126,7 @@ void register_classes() {
         add_if_possible(type);
     if (extension->level != GDEXTENSION_INITIALIZATION_EDITOR)
         return;
-    for (Registered& type : extension->classes) {
+    for (RegisteredClass& type : extension->classes) {
         load_help(type);
         if (!type.is_plugin && type.type && type.type->create &&
             inherits(type.base, "EditorPlugin")) {
@@ -134,7 +137,7 @@ void register_classes() {
 }
 
 void unregister_classes(GDExtensionInitializationLevel level) {
-    for (std::deque<Registered>& all = extension->classes;
+    for (std::deque<RegisteredClass>& all = extension->classes;
          !all.empty() && all.back().level >= level; all.pop_back()) {
         if (all.back().is_plugin)
             api.editor_remove_plugin(raw(name(all.back().name)));
@@ -146,7 +149,7 @@ void report_missing_bases() {
     for (const Class& type : extension->loader->classes()) {
         const std::string base = native_base(type);
         const bool may_lack =
-            is_the_editors(base) && extension->level < GDEXTENSION_INITIALIZATION_EDITOR;
+            is_editor_class(base) && extension->level < GDEXTENSION_INITIALIZATION_EDITOR;
         if (!type.parent && !may_lack && !is_known(base))
             log(MCB_ERROR,
                 "the GodotClass of " + type.name + " is " + base + ", which Godot lacks");
@@ -160,7 +163,7 @@ Outcome Extension::load() const {
 }
 
 Outcome Extension::approve(const std::deque<Class>& next) {
-    for (const Registered& type : classes) {
+    for (const RegisteredClass& type : classes) {
         const Class* const heir = successor(type, next);
         const Class* const parent = type.parent ? successor(*type.parent, next) : nullptr;
         if (heir &&
@@ -171,11 +174,11 @@ Outcome Extension::approve(const std::deque<Class>& next) {
 }
 
 void Extension::loaded() {
-    for (Registered& type : classes) {
+    for (RegisteredClass& type : classes) {
         if (!type.reflected_name.empty())
             detach(type);
     }
-    for (Registered& type : classes) {
+    for (RegisteredClass& type : classes) {
         if (type.type) {
             update_members(type);
             inherit_members(type);

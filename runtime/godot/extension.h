@@ -1,4 +1,4 @@
-// The GDExtension that shows a game library's table to Godot 4.5 or later.
+// The GDExtension that registers a game library's classes with Godot 4.5 or later.
 #pragma once
 
 #include "gdextension_interface.h"
@@ -11,7 +11,7 @@
 
 namespace mirrorc::godot {
 
-/// The body of the entry point. `game` is the name of a file beside the extension's own.
+/// Implements the extension's entry point. `game` is the name of a file in the extension's folder.
 GDExtensionBool initialize(const char* module, const char* game,
                            GDExtensionInterfaceGetProcAddress find,
                            GDExtensionClassLibraryPtr library, GDExtensionInitialization* levels);

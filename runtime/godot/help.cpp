@@ -1,4 +1,4 @@
-// A class's page in the editor's help, from its doc comments.
+// Writes a class's page in the editor's help, from its doc comments.
 #include "internal.h"
 
 namespace mirrorc::godot {
@@ -51,7 +51,7 @@ std::string element(const char* tag, const std::string& attributes, const std::s
     return std::string("<") + tag + attributes + ">" + content + "</" + tag + ">\n";
 }
 
-std::string typed(const Info& info) {
+std::string typed(const PropertyInfo& info) {
     if (info.type == GDEXTENSION_VARIANT_TYPE_NIL)
         return attribute("type", (info.usage & usage::variant) != 0 ? "Variant" : "void");
     if (info.type == GDEXTENSION_VARIANT_TYPE_OBJECT)
@@ -75,7 +75,7 @@ std::string parameters(const std::vector<loader::Parameter>& all, const Class& s
 
 } // namespace
 
-std::string help_page(const Registered& registered) {
+std::string help_page(const RegisteredClass& registered) {
     const Class& type = *registered.type;
     std::string methods;
     std::string members;

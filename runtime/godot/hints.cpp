@@ -1,4 +1,4 @@
-// What Godot is told of types and properties.
+// Describes types and properties to Godot, with their hints for the inspector.
 #include "internal.h"
 
 namespace mirrorc::godot {
@@ -10,14 +10,14 @@ constexpr std::uint32_t range = 1, enumeration = 2, flags = 6, file = 13, resour
                         multiline = 18, no_alpha = 21, element = 23, node = 34;
 }
 
-/// The topmost class that has it, whose constants its enumerators are.
+/// Finds an enum in the topmost class that has it. Its enumerators are constants of that class.
 loader::Found<loader::Enum> find_enum(const Class& scope, const std::string& wanted) {
     const loader::Found above =
         scope.parent ? find_enum(*scope.parent, wanted) : loader::Found<loader::Enum>();
     return above ? above : loader::find(&scope, &Class::enums, wanted);
 }
 
-void add_enum(Info& info, const Class& owner, const loader::Enum& found) {
+void add_enum(PropertyInfo& info, const Class& owner, const loader::Enum& found) {
     const bool is_mask = found.has("BitMask");
     info.class_name = godot_name(owner) + "." + short_name(found.name);
     info.usage |= is_mask ? usage::bit_field : usage::enumeration;
@@ -33,7 +33,7 @@ void add_enum(Info& info, const Class& owner, const loader::Enum& found) {
     }
 }
 
-void add_range(Info& info, const loader::Named& property, bool is_whole) {
+void add_range(PropertyInfo& info, const loader::Named& property, bool is_whole) {
     std::string suffix = property.get("Units");
     std::replace(suffix.begin(), suffix.end(), ',', ' ');
     if (!suffix.empty())
@@ -58,7 +58,7 @@ void add_range(Info& info, const loader::Named& property, bool is_whole) {
         info.hint_text += "," + suffix;
 }
 
-/// The game's class that an object must have, if it must.
+/// Returns the game's class that an object of this type must have, or null if there is none.
 const Class* own_class(const loader::Type& type) {
     return (type.flags & MCB_HOST_CLASS) != 0 ? nullptr : extension->loader->find_class(type.name);
 }
@@ -67,8 +67,9 @@ const loader::Type& innermost(const loader::Type& type) {
     return type.element.empty() ? type : innermost(type.element[0]);
 }
 
-Info with_hints(const loader::Type& type, const loader::Property& property, const Class& scope) {
-    Info info = describe(type, scope);
+PropertyInfo with_hints(const loader::Type& type, const loader::Property& property,
+                        const Class& scope) {
+    PropertyInfo info = describe(type, scope);
     if (info.hint != 0)
         return info;
     if (type.kind == MCB_OBJECT) {
@@ -87,7 +88,7 @@ Info with_hints(const loader::Type& type, const loader::Property& property, cons
     } else if (type.kind == MCB_COLOR) {
         info.hint = (type.flags & MCB_NO_ALPHA) != 0 ? hint::no_alpha : 0;
     } else if (type.kind == MCB_LIST && !type.element.empty()) {
-        const Info element = with_hints(type.element[0], property, scope);
+        const PropertyInfo element = with_hints(type.element[0], property, scope);
         info.hint = hint::element;
         info.hint_text = std::to_string(element.type) +
                          (element.hint == 0 || element.hint == hint::element
@@ -114,7 +115,7 @@ std::string native_base(const Class& type) {
     return type.parent ? native_base(*type.parent) : type.get("GodotClass", "RefCounted");
 }
 
-bool is_the_editors(const std::string& native) {
+bool is_editor_class(const std::string& native) {
     return native.find("Editor") != native.npos || native.rfind("ResourceImporter", 0) == 0 ||
            native == "GDScriptSyntaxHighlighter" || native == "FileSystemDock" ||
            native == "ScriptCreateDialog";
@@ -130,8 +131,8 @@ std::string required_class(const loader::Property& property) {
     return type.kind == MCB_OBJECT && type.name.empty() ? property.get("GodotClass", "Node") : "";
 }
 
-Info describe(const loader::Type& type, const Class& scope) {
-    Info info = {variant_type(type.kind)};
+PropertyInfo describe(const loader::Type& type, const Class& scope) {
+    PropertyInfo info = {variant_type(type.kind)};
     info.usage = type.kind == MCB_ANY ? usage::variant : 0;
     if (type.kind == MCB_OBJECT) {
         const Class* const own = own_class(type);
@@ -142,14 +143,14 @@ Info describe(const loader::Type& type, const Class& scope) {
     return info;
 }
 
-Info describe(const loader::Property& property, const Class& scope) {
-    Info info = with_hints(property.type, property, scope);
+PropertyInfo describe(const loader::Property& property, const Class& scope) {
+    PropertyInfo info = with_hints(property.type, property, scope);
     const bool is_writable = property.setter.call != nullptr;
     // A scene has no way to name a function, or an object that is neither a node nor a resource.
-    const bool is_live = info.type == GDEXTENSION_VARIANT_TYPE_CALLABLE ||
-                         info.type == GDEXTENSION_VARIANT_TYPE_SIGNAL ||
-                         info.type == GDEXTENSION_VARIANT_TYPE_RID;
-    const bool can_save = !is_live && (property.type.kind != MCB_OBJECT || info.hint != 0);
+    const bool is_runtime_only = info.type == GDEXTENSION_VARIANT_TYPE_CALLABLE ||
+                                 info.type == GDEXTENSION_VARIANT_TYPE_SIGNAL ||
+                                 info.type == GDEXTENSION_VARIANT_TYPE_RID;
+    const bool can_save = !is_runtime_only && (property.type.kind != MCB_OBJECT || info.hint != 0);
     if (is_writable && can_save && !property.has("NoSerialize"))
         info.usage |= usage::storage;
     if ((property.has("Editable") || property.has("ReadOnly")) && !property.has("Hidden"))

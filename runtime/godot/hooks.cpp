@@ -22,7 +22,7 @@ Variant call_hook(GDExtensionClassInstancePtr instance, std::size_t which,
     return result;
 }
 
-/// `null` if the game does not have that function.
+/// Calls a hook with the name of a property. Returns `null` if the game does not have that hook.
 Variant ask_about(GDExtensionClassInstancePtr instance, std::size_t which,
                   GDExtensionConstStringNamePtr property) {
     if (!has_hook(instance, which))
@@ -37,7 +37,7 @@ Any contents(const Variant& variant) {
     return reader.read(&variant, value) ? Any(value) : Any();
 }
 
-/// As in GDScript, `null` leaves the request to Godot.
+/// As in GDScript, a result of `null` leaves the request to Godot.
 template <std::size_t Which>
 GDExtensionBool give_value(GDExtensionClassInstancePtr instance,
                            GDExtensionConstStringNamePtr property, GDExtensionVariantPtr result) {
@@ -50,8 +50,8 @@ GDExtensionBool give_value(GDExtensionClassInstancePtr instance,
     return true;
 }
 
-/// Takes the keys that a dictionary of `get_property_list` has.
-void read_property(const mcb_value& dictionary, std::string& own, Info& info) {
+/// Reads a dictionary in the format of `get_property_list`.
+void read_property(const mcb_value& dictionary, std::string& own, PropertyInfo& info) {
     for (std::size_t at = 0; dictionary.kind == MCB_MAP && at < dictionary.count; ++at) {
         const Any key = dictionary.as.items[2 * at];
         const Any value = dictionary.as.items[2 * at + 1];
@@ -77,10 +77,10 @@ const GDExtensionPropertyInfo* list_properties(GDExtensionClassInstancePtr insta
     if (!has_hook(instance, hook::property_list))
         return nullptr;
     const Any list = contents(call_hook(instance, hook::property_list));
-    Infos infos;
+    PropertyInfoList infos;
     for (std::size_t at = 0; list.kind() == MCB_LIST && at < list.raw().count; ++at) {
         std::string own;
-        Info info;
+        PropertyInfo info;
         info.usage = usage::storage | usage::editor;
         read_property(list.raw().as.items[at], own, info);
         infos.add(own, info);
@@ -143,14 +143,14 @@ bool validate_by_hook(GDExtensionClassInstancePtr instance, GDExtensionPropertyI
     const Variant given(dictionary);
 
     std::string ignored;
-    Info info;
+    PropertyInfo info;
     read_property(dictionary, ignored, info);
     read_property(contents(call_hook(instance, hook::validate, {&given})).raw(), ignored, info);
-    overrule(property, info);
+    overwrite_description(property, info);
     return true;
 }
 
-void add_hooks(GDExtensionClassCreationInfo5& info, const Registered& type) {
+void add_hooks(GDExtensionClassCreationInfo5& info, const RegisteredClass& type) {
     info.get_func = give_value<hook::get>;
     info.property_get_revert_func = give_value<hook::get_revert>;
     info.property_can_revert_func = [](GDExtensionClassInstancePtr instance,

@@ -1,4 +1,4 @@
-// What the game asks of Godot.
+// Calls from the game into Godot.
 #include "internal.h"
 
 namespace mirrorc::godot {
@@ -14,13 +14,13 @@ const loader::Listener& listener_at(void* data) {
 void call_listener(void* data, const GDExtensionConstVariantPtr* arguments, GDExtensionInt count,
                    GDExtensionVariantPtr, GDExtensionCallError* error) {
     const InGame in_game;
-    // It may disconnect itself.
+    // This copy keeps the listener alive if it disconnects itself.
     const SharedListener listener = *static_cast<SharedListener*>(data);
     *error = {};
     Reader reader;
     bridge::Few<mcb_value> values(static_cast<std::size_t>(count));
     for (std::size_t at = 0; at < static_cast<std::size_t>(count); ++at) {
-        // It is null to a listener, which may well not take that argument at all.
+        // An unreadable argument becomes null, since the listener may not take it at all.
         if (!reader.read(arguments[at], values[at]))
             values[at] = {};
     }
@@ -29,7 +29,8 @@ void call_listener(void* data, const GDExtensionConstVariantPtr* arguments, GDEx
         log(MCB_ERROR, "a listener of " + listener->signal + ": " + outcome.error);
 }
 
-/// Two are equal if their listener is the same. Godot disconnects one when its receiver is freed.
+/// Wraps a listener in a `Callable`. Two of these are equal if their listener is the same. Godot
+/// disconnects one when its receiver is freed.
 Variant callable_of(SharedListener listener) {
     GDExtensionCallableCustomInfo2 info = {};
     info.token = api.library;
@@ -52,7 +53,7 @@ Variant callable_of(SharedListener listener) {
     return wrapped;
 }
 
-Outcome wire(const char* method, const SharedListener& listener) {
+Outcome connect_or_disconnect(const char* method, const SharedListener& listener) {
     const GDExtensionObjectPtr source = api.object_get_instance_from_id(listener->source);
     if (!source)
         return Outcome::failure(listener->source == 0 ? "the object is null"
@@ -70,12 +71,11 @@ Outcome wire(const char* method, const SharedListener& listener) {
     return outcome;
 }
 
-bool holds_counted(const mcb_value& value) {
-    const std::size_t items = value.kind == MCB_MAP    ? 2 * value.count
-                              : value.kind == MCB_LIST ? value.count
-                                                       : 0;
+bool contains_ref_counted(const mcb_value& value) {
+    const std::size_t items = bridge::item_count(value);
     return (value.kind == MCB_OBJECT && is_ref_counted(value.as.object)) ||
-           (items != 0 && std::any_of(value.as.items, value.as.items + items, holds_counted));
+           (items != 0 &&
+            std::any_of(value.as.items, value.as.items + items, contains_ref_counted));
 }
 
 Outcome send(std::uint64_t id, const char* method, const char* first, const mcb_value* arguments,
@@ -86,7 +86,7 @@ Outcome send(std::uint64_t id, const char* method, const char* first, const mcb_
     return call_for_game(Target(object), method, first, arguments, count);
 }
 
-/// Calls `reference` or `unreference`, which have one signature.
+/// Calls `reference` or `unreference`, which have the same signature and hash.
 bool count_reference(GDExtensionObjectPtr object, bool adds) {
     const auto find = [](const char* method) {
         return api.classdb_get_method_bind(raw(name("RefCounted")), raw(name(method)), 2240911060);
@@ -121,7 +121,7 @@ Outcome call_for_game(const Target& target, const char* method, const char* firs
     mcb_value value;
     if (!reader.read(&result, value))
         return Outcome::failure("it ran, but as for its result, " + reader.error);
-    if (holds_counted(value))
+    if (contains_ref_counted(value))
         keep_for_a_frame(std::move(result));
     return {value};
 }
@@ -166,17 +166,17 @@ Outcome Extension::emit(std::uint64_t object, const char* signal, const mcb_valu
 }
 
 Outcome Extension::connect(SharedListener listener) {
-    return wire("connect", listener);
+    return connect_or_disconnect("connect", listener);
 }
 
 void Extension::disconnect(const loader::Listener& listener) {
     // The callable only has to equal the one that is connected, so it owns nothing.
-    static_cast<void>(
-        wire("disconnect", {SharedListener(), const_cast<loader::Listener*>(&listener)}));
+    static_cast<void>(connect_or_disconnect(
+        "disconnect", {SharedListener(), const_cast<loader::Listener*>(&listener)}));
 }
 
-void Extension::drain() {
-    // They die outside the lock, since that runs destructors.
+void Extension::release_results() {
+    // The values are destroyed outside the lock, since that runs the game's destructors.
     std::vector<Variant> dropped;
     const std::lock_guard lock(mutex);
     dropped.swap(results);

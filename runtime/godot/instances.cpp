@@ -1,4 +1,4 @@
-// What Godot asks of a class's instances.
+// The callbacks through which Godot creates, frees and notifies a class's instances.
 #include "internal.h"
 
 namespace mirrorc::godot {
@@ -11,7 +11,8 @@ const void* name_at(const void* name) {
     return static_cast<const Name*>(name)->data;
 }
 
-Instance* attach(Registered& type, GDExtensionObjectPtr owner, std::unique_ptr<Instance> instance) {
+Instance* attach(RegisteredClass& type, GDExtensionObjectPtr owner,
+                 std::unique_ptr<Instance> instance) {
     instance->type = &type;
     instance->owner = owner;
     const std::lock_guard lock(extension->mutex);
@@ -20,7 +21,7 @@ Instance* attach(Registered& type, GDExtensionObjectPtr owner, std::unique_ptr<I
 
 void add_late_virtuals(Instance& instance) {
     for (std::size_t at = 0; at < frame_virtuals; ++at) {
-        // A script's own function hides C++'s.
+        // A script's function of the same name hides the C++ one.
         if (instance.routes[at] == Instance::Missing &&
             instance.type->overrides[at].function.call &&
             !Target(instance.owner).call("has_method", {virtuals[at].name}).boolean()) {
@@ -41,7 +42,7 @@ void construct(Instance& instance) {
 }
 
 GDExtensionObjectPtr create_instance(void* data, GDExtensionBool notify) {
-    Registered& type = *static_cast<Registered*>(data);
+    RegisteredClass& type = *static_cast<RegisteredClass*>(data);
     if (!type.type)
         return log(MCB_ERROR, "the game no longer has the class " + type.name), nullptr;
     const GDExtensionObjectPtr owner = api.classdb_construct_object2(raw(name(type.base)));
@@ -56,7 +57,7 @@ GDExtensionObjectPtr create_instance(void* data, GDExtensionBool notify) {
 }
 
 GDExtensionClassInstancePtr recreate_instance(void* data, GDExtensionObjectPtr owner) {
-    Registered& type = *static_cast<Registered*>(data);
+    RegisteredClass& type = *static_cast<RegisteredClass*>(data);
     auto parked = extension->parked.extract(api.object_get_instance_id(owner));
     Instance* const instance =
         attach(type, owner, parked ? std::move(parked.mapped()) : std::make_unique<Instance>());
@@ -82,10 +83,10 @@ void free_instance(void*, GDExtensionClassInstancePtr given) {
 GDExtensionBool set_by_former_name(GDExtensionClassInstancePtr instance,
                                    GDExtensionConstStringNamePtr former,
                                    GDExtensionConstVariantPtr value) {
-    // Godot asks before every write.
+    // Godot calls this before every write, so the usual case must be fast.
     if (!extension->has_former_names)
         return false;
-    for (const Registered* type = instance_at(instance).type; type; type = type->parent) {
+    for (const RegisteredClass* type = instance_at(instance).type; type; type = type->parent) {
         if (const auto found = type->former_names.find(name_at(former));
             found != type->former_names.end()) {
             Variant ignored;
@@ -103,15 +104,16 @@ GDExtensionBool set_property(GDExtensionClassInstancePtr instance,
     return set_by_former_name(instance, property, value) || set_by_hook(instance, property, value);
 }
 
-/// ClassDB can neither drop a property nor change one, but it lets an instance overrule it.
+/// ClassDB can neither remove a property nor change one, but an instance can override its
+/// description.
 bool correct_property(GDExtensionClassInstancePtr instance, GDExtensionPropertyInfo* property) {
     if ((property->usage & (usage::group | usage::subgroup)) != 0)
         return false;
-    for (const Registered* type = instance_at(instance).type; type; type = type->parent) {
+    for (const RegisteredClass* type = instance_at(instance).type; type; type = type->parent) {
         const auto found = type->properties.find(name_at(property->name));
         if (!type->is_stale || found == type->properties.end())
             continue;
-        overrule(*property, found->second.info);
+        overwrite_description(*property, found->second.info);
         return true;
     }
     return false;
@@ -124,12 +126,12 @@ GDExtensionBool validate_property(GDExtensionClassInstancePtr instance,
 }
 
 void* find_virtual(void* data, GDExtensionConstStringNamePtr wanted, std::uint32_t hash) {
-    Registered& type = *static_cast<Registered*>(data);
+    RegisteredClass& type = *static_cast<RegisteredClass*>(data);
     for (std::size_t at = 0; at < std::size(virtuals); ++at) {
-        // Godot remembers the answer, and a reload may yet add the function.
-        const bool may_come = extension->reloads && !virtuals[at].has_a_cost;
+        // Godot caches the answer, and a reload may add the function later.
+        const bool may_be_added = extension->reloads && !virtuals[at].has_a_cost;
         if (name(virtuals[at].name)->data == name_at(wanted))
-            return type.overrides[at].function.call || may_come ? &type.overrides[at] : nullptr;
+            return type.overrides[at].function.call || may_be_added ? &type.overrides[at] : nullptr;
     }
     const auto found = type.other_overrides.find(name_at(wanted));
     if (found == type.other_overrides.end() || !found->second.binding.function.call)
@@ -152,7 +154,8 @@ void call_override(GDExtensionClassInstancePtr instance, void* data,
 
 void call_virtual(GDExtensionClassInstancePtr given, GDExtensionConstStringNamePtr, void* binding,
                   const GDExtensionConstTypePtr* arguments, GDExtensionTypePtr result) {
-    // After its own reload Godot asks anew, and then the notification must not call it as well.
+    // After Godot reloads the extension, it looks the function up again. From then on, the
+    // notification must not call the function as well.
     Instance& instance = instance_at(given);
     for (std::size_t at = 0; at < frame_virtuals; ++at) {
         if (binding == &instance.type->overrides[at])
@@ -184,15 +187,15 @@ void notify(GDExtensionClassInstancePtr given, std::int32_t what, GDExtensionBoo
 
 } // namespace
 
-GDExtensionClassCreationInfo5 creation_info(Registered& type) {
-    bool is_tool = is_the_editors(type.base);
+GDExtensionClassCreationInfo5 creation_info(RegisteredClass& type) {
+    bool is_tool = is_editor_class(type.base);
     for (const Class* above = type.type; above; above = above->parent)
         is_tool = is_tool || above->has("GodotTool");
 
     GDExtensionClassCreationInfo5 info = {};
     info.is_abstract = !type.type || !type.type->create;
     info.is_exposed = true;
-    // The editor then puts a placeholder in its scenes, and runs none of its code.
+    // For a runtime class, the editor puts a placeholder in its scenes, and runs none of its code.
     info.is_runtime = type.type && !is_tool;
     info.set_func = set_property;
     info.validate_property_func = validate_property;
@@ -213,7 +216,7 @@ void update_instances() {
         add_late_virtuals(*instance);
         ids.push_back(api.object_get_instance_id(instance->owner));
     }
-    // By id, since this runs scripts, which may free any of them.
+    // This loop uses ids, since it runs scripts, which may free any of the objects.
     for (std::size_t at = 0;
          extension->level == GDEXTENSION_INITIALIZATION_EDITOR && at < ids.size(); ++at)
         static_cast<void>(extension->call(ids[at], "notify_property_list_changed", nullptr, 0));

@@ -1,4 +1,4 @@
-// What the game's typed calls into Godot go through.
+// The functions that the extension provides for the game's typed calls into Godot.
 #include "internal.h"
 
 namespace mirrorc::godot {
@@ -36,7 +36,7 @@ void vacate_cell(void*, void*, void* binding) {
     cells().vacant.push_back(static_cast<Cell*>(binding));
 }
 
-/// A cell is the object's instance binding, so Godot says when the object goes.
+/// A cell is the object's instance binding, so Godot calls `vacate_cell` when the object is freed.
 const Cell* find_object(std::uint64_t id) {
     static const GDExtensionInstanceBindingCallbacks callbacks = {occupy_cell, vacate_cell,
                                                                   nullptr};
@@ -57,7 +57,7 @@ VariantType in_godot(gd::VariantType type) {
 
 void read_slot(gd::VariantType type, const void* slot, const mcb_reply* reply) {
     Reader reader;
-    reader.is_exact = true;
+    reader.keeps_native_types = true;
     if (mcb_value value; reader.read_typed(slot, declared_kind(in_godot(type)), value))
         reply->value(reply->context, &value);
     else
@@ -84,11 +84,12 @@ void destroy_slot(gd::VariantType type, void* slot) {
 std::uint64_t new_holder(gd::VariantType type, std::uint64_t id, const char* member) {
     const Variant object = Variant::object(api.object_get_instance_from_id(id));
     const Variant text(Any(member).raw());
-    return hold(id == 0 ? Variant::make(in_godot(type))
-                        : Variant::make(in_godot(type), {&object, &text}));
+    return store_in_holder(id == 0 ? Variant::make(in_godot(type))
+                                   : Variant::make(in_godot(type), {&object, &text}));
 }
 
-/// The two types differ only in what their opaque pointers are called.
+/// Stores one of Godot's functions in the interface. The two types differ only in the names of
+/// their opaque pointers.
 template <class Godots, class Games>
 void pass_on(Godots function, Games& place) {
     place = reinterpret_cast<Games>(reinterpret_cast<void (*)()>(function));
@@ -96,7 +97,7 @@ void pass_on(Godots function, Games& place) {
 
 gd::detail::Interface make_interface() {
     gd::detail::Interface made = {};
-    // Godot's own functions stand here where they can, so that a call costs no more than by hand.
+    // The game gets Godot's own functions where possible, so that a call has no extra indirection.
     pass_on(api.object_method_bind_ptrcall, made.pointer_call);
     pass_on(api.object_get_instance_id, made.id_of);
     pass_on(api.string_new_with_utf8_chars_and_len2, made.new_string);

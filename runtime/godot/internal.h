@@ -1,5 +1,5 @@
-// What the parts of the extension share. Godot holds pointers to these records and none into the
-// game, so a reload only has to point the records at the new code.
+// Declarations that the extension's source files share. Godot stores pointers to these records and
+// none into the game, so a reload only has to point the records at the new code.
 #pragma once
 
 #include "api.h"
@@ -18,8 +18,8 @@ using loader::Class;
 using loader::Outcome;
 
 /// A signature, as `mcb_kind`s.
-struct Kinds {
-    bool operator==(const Kinds& other) const {
+struct KindSignature {
+    bool operator==(const KindSignature& other) const {
         return result == other.result && parameters == other.parameters;
     }
 
@@ -27,47 +27,49 @@ struct Kinds {
     std::vector<std::uint32_t> parameters = {};
 };
 
-/// A method, an accessor or a virtual function.
+/// The record through which Godot calls a method, an accessor or a virtual function.
 struct Binding {
     Binding();
     Binding(const Binding&) = delete;
 
-    /// `owner` is the depth of its class.
+    /// Points the binding at a method. `owner` is the depth of the class that declares it.
     void point_at(const loader::Method& method, std::size_t owner);
     void clear() { direct = nullptr, function = {}; }
 
-    /// Null unless the game's signature is still `registered`. It takes Godot's own values, so if
-    /// there is text it is not the game's.
+    /// The fast path, or null if the game's signature no longer equals `registered`. It takes
+    /// Godot's own values. So if the signature has text, this is a wrapper around the game's
+    /// function.
     mcb_direct direct = nullptr;
     std::size_t depth = 0;
-    /// Logs a failure.
+    /// This reply logs a failure.
     mcb_reply reply;
-    /// `registered`, as a direct call needs it.
-    static constexpr std::size_t most_direct = 12;
-    VariantType types[most_direct] = {};
+    /// `types` and `result_type` repeat `registered` in the form that a direct call needs.
+    static constexpr std::size_t max_direct_arguments = 12;
+    VariantType types[max_direct_arguments] = {};
     VariantType result_type = GDEXTENSION_VARIANT_TYPE_NIL;
 
     std::string label;
-    /// Its `call` is null while the game has no such member.
+    /// The game's function. Its `call` is null while the game has no such member.
     mcb_function function = {};
     bool is_static = false;
-    /// What Godot was told, which cannot change. Pointer calls come in this form.
-    Kinds registered;
-    Kinds present;
+    /// The signature that Godot was told, which cannot change. Pointer calls arrive in this form.
+    KindSignature registered;
+    /// The signature in the version of the game that is loaded.
+    KindSignature current;
     std::size_t required = 0;
-    /// From here on a `null` argument stands for a default that only C++ can work out.
-    std::size_t first_unknown = 0;
+    /// From this parameter on, a `null` argument stands for a default that only C++ can compute.
+    std::size_t first_computed_default = 0;
     bool is_setter = false;
-    /// For a setter of objects that are not the game's own: the class that they must have.
+    /// If this is a setter of objects that are not the game's own, they must have this class.
     std::string object_class;
-    /// For a virtual function whose result is an object: the class that Godot takes it to have.
+    /// If this is a virtual function that returns an object, Godot assumes that it has this class.
     std::string result_class;
-    /// As `Reader::is_exact`.
-    bool is_exact = false;
+    /// The value for `Reader::keeps_native_types`.
+    bool keeps_native_types = false;
 };
 
-/// A `PropertyInfo`.
-struct Info {
+/// The fields of Godot's `PropertyInfo`, without the name.
+struct PropertyInfo {
     VariantType type = GDEXTENSION_VARIANT_TYPE_NIL;
     std::string class_name = {};
     std::uint32_t hint = 0;
@@ -81,12 +83,12 @@ constexpr std::uint32_t storage = 1 << 1, editor = 1 << 2, group = 1 << 6, subgr
                         read_only = 1 << 28;
 }
 
-/// Changes a property that Godot has asked to have validated.
-void overrule(GDExtensionPropertyInfo& property, const Info& info);
+/// Overwrites a property's description while Godot validates it.
+void overwrite_description(GDExtensionPropertyInfo& property, const PropertyInfo& info);
 
-/// Owns what a list of `GDExtensionPropertyInfo`s points to.
-struct Infos {
-    GDExtensionPropertyInfo* add(const std::string& own, const Info& info);
+/// A list of `GDExtensionPropertyInfo`s, which owns the strings that they point to.
+struct PropertyInfoList {
+    GDExtensionPropertyInfo* add(const std::string& own, const PropertyInfo& info);
     void add(const std::vector<loader::Parameter>& parameters, const Class& scope);
 
     std::vector<GDExtensionPropertyInfo> all;
@@ -95,22 +97,23 @@ struct Infos {
 
 struct Accessors {
     Binding get, set;
-    /// Its usage is zero while the game has no such property.
-    Info info;
+    /// Its `usage` is zero while the game has no such property.
+    PropertyInfo info;
 };
 
 struct Virtual {
     const char* name;
     std::uint32_t parameter;
-    /// Godot does more for a node that has it, so it is not offered just in case.
+    /// Godot does extra work for a node that has this function, so the extension does not claim it
+    /// in case a reload adds it.
     bool has_a_cost;
-    // Those that come with each frame.
+    // These fields are only for the functions that are called every frame.
     std::int32_t notification = 0;
     const char* enable = nullptr;
     const char* delta = nullptr;
 };
 
-/// Those that a game in any language has by their names alone.
+/// The virtual functions that a game in any language can override by name alone.
 constexpr Virtual virtuals[] = {
     {"_process", MCB_REAL, true, 17, "set_process", "get_process_delta_time"},
     {"_physics_process", MCB_REAL, true, 16, "set_physics_process",
@@ -136,7 +139,8 @@ constexpr const char* names[] = {"_get",
                                  "_to_string"};
 } // namespace hook
 
-/// Any other virtual function. The game's method has Godot's signature for it as `GodotVirtual`.
+/// An override of any other virtual function. The metadata `GodotVirtual` of the game's method
+/// gives Godot's signature for it.
 struct Override {
     std::uint32_t hash = 0;
     Binding binding;
@@ -144,43 +148,44 @@ struct Override {
 
 bool is_virtual(const loader::Method& method);
 
-/// A class in Godot's ClassDB. That cannot forget a member, so neither does this.
-struct Registered {
+/// A class in Godot's ClassDB. ClassDB cannot remove a member, so this record never does either.
+struct RegisteredClass {
     std::string name;
     std::string base;
-    Registered* parent = nullptr;
+    RegisteredClass* parent = nullptr;
     GDExtensionInitializationLevel level = GDEXTENSION_INITIALIZATION_SCENE;
     bool is_plugin = false;
 
-    /// Null while the game has no such class.
+    /// The game's class, or null while the game has no such class.
     const Class* type = nullptr;
-    /// Empty for the extension's own class.
+    /// The game's name for the class. It is empty for the extension's own loader class.
     std::string reflected_name;
-    /// A reload has changed what Godot was told of its properties.
+    /// A reload has happened, so the properties may differ from what Godot was told.
     bool is_stale = false;
 
     std::map<std::string, Binding> methods;
-    /// By `Name::data`.
+    /// The keys of these two maps are `Name::data`.
     std::unordered_map<const void*, Accessors> properties;
     std::unordered_map<const void*, Accessors*> former_names;
-    /// The group and the subgroup of the last property.
+    /// The group and the subgroup of the property that was registered last.
     std::pair<std::string, std::string> category;
-    std::map<std::string, Kinds> signals;
-    /// The name and the value that Godot has for each enumerator, by its enum's name and its own.
+    std::map<std::string, KindSignature> signals;
+    /// The name and the value that Godot has for each enumerator. The key is the enum's name and
+    /// the enumerator's.
     std::map<std::pair<std::string, std::string>, std::pair<std::string, std::int64_t>> constants;
     Binding overrides[std::size(virtuals)];
     Binding hooks[std::size(hook::names)];
-    /// By `Name::data`.
+    /// The key is `Name::data`.
     std::unordered_map<const void*, Override> other_overrides;
 };
 
 struct Instance {
     loader::Object object;
-    Registered* type = nullptr;
+    RegisteredClass* type = nullptr;
     GDExtensionObjectPtr owner = nullptr;
 
-    /// Godot asks once whether a node has each of the `frame_virtuals`. One that it got later, from
-    /// a reload, is called from the notification instead.
+    /// Godot asks only once whether a node has each of the `frame_virtuals`. If a reload adds one
+    /// later, the extension calls it from the notification instead.
     enum Route : std::uint8_t { Unasked, ByGodot, Missing, ByNotification };
     Route routes[frame_virtuals] = {};
 };
@@ -208,13 +213,13 @@ public:
 
     /// Loads or reloads the game, unless its code is running on this thread.
     Outcome load() const;
-    /// Says whether this class or function is refused for the first time.
+    /// Records that this class or function was refused, and returns true the first time.
     bool is_first_refusal(const std::string& what) {
         const std::lock_guard lock(mutex);
         return refused.insert(what).second;
     }
-    /// Lets go of what engine calls have returned.
-    void drain();
+    /// Releases the values in `results`.
+    void release_results();
 
     std::string module;
     std::string game;
@@ -222,99 +227,105 @@ public:
     bool reloads = false;
     bool watches = false;
     std::chrono::steady_clock::time_point next_poll;
-    /// The highest that is initialised. No class is registered below the scene's.
+    /// The highest level that is initialised. No class is registered below the scene level.
     GDExtensionInitializationLevel level = GDEXTENSION_INITIALIZATION_CORE;
     bool has_started = false;
     bool has_former_names = false;
 
-    /// Parents come first.
-    std::deque<Registered> classes;
-    /// The classes whose names are taken, and the virtual functions that Godot has changed.
+    /// The registered classes, with each parent before its children.
+    std::deque<RegisteredClass> classes;
+    /// The classes whose names are taken, and the virtual functions whose signatures Godot has
+    /// changed.
     std::set<std::string> refused;
-    /// Godot is reloading the extension, and will ask for the instances that it frees.
+    /// Godot is reloading the extension, and will ask for the instances that it frees again. They
+    /// wait in `parked`.
     bool is_parking = false;
     std::unordered_map<std::uint64_t, std::unique_ptr<Instance>> parked;
 
-    /// For the rest.
+    /// This mutex guards the members below.
     std::mutex mutex;
     std::unordered_set<Instance*> instances;
-    /// What `keep_for_a_frame` was given.
+    /// The values that were passed to `keep_for_a_frame`.
     std::vector<Variant> results;
-    /// Those that Godot is reading.
-    std::map<const GDExtensionPropertyInfo*, Infos> property_lists;
+    /// The property lists that Godot is reading.
+    std::map<const GDExtensionPropertyInfo*, PropertyInfoList> property_lists;
 };
 
-/// It lasts from the first initialisation to shutdown, through Godot's own reloads.
+/// The extension exists from the first initialisation to shutdown, and survives Godot's own
+/// reloads.
 inline Extension* extension = nullptr;
 /// The id of the object whose C++ constructor is running.
 inline thread_local std::uint64_t under_construction = 0;
 
-/// Counts the calls into the game that are under way on this thread. The loader cannot, since the
-/// game's typed calls into Godot do not pass it.
+/// Counts the calls into the game that are running on this thread. The loader cannot count them,
+/// since the game's typed calls into Godot bypass it.
 struct InGame {
     InGame() { ++own; }
     InGame(const InGame&) = delete;
     ~InGame() { --own; }
 
 #if defined(__GLIBC__)
-    // In a shared library the default model calls a function at each use, which is a fifth of a
-    // call.
+    // In a shared library, the default TLS model calls a function at each access. That takes a
+    // fifth of the time of a call into the game.
     __attribute__((tls_model("initial-exec")))
 #endif
     static inline thread_local int depth = 0;
     int& own = depth;
 };
 
-/// What the game's typed calls go through.
+/// Returns the functions that the game's typed calls use.
 const gd::detail::Interface& game_interface();
-/// Calls a method for the game. `first`, unless it is null, goes before the arguments.
+/// Calls a method for the game. If `first` is not null, it is passed as a name before the
+/// arguments.
 Outcome call_for_game(const Target& target, const char* method, const char* first,
                       const mcb_value* arguments, std::uint32_t count);
 
-// The two ways in which Godot calls a `Binding`.
+// Godot calls a `Binding` in one of these two ways.
 void variant_call(void* data, GDExtensionClassInstancePtr instance,
                   const GDExtensionConstVariantPtr* arguments, GDExtensionInt given,
                   GDExtensionVariantPtr result, GDExtensionCallError* error);
 void pointer_call(void* data, GDExtensionClassInstancePtr instance,
                   const GDExtensionConstTypePtr* arguments, GDExtensionTypePtr result);
 
-/// Points the records of virtual functions at the game's.
-void update_overrides(Registered& owner);
-/// Has Godot call the functions in `hook`.
-void add_hooks(GDExtensionClassCreationInfo5& info, const Registered& type);
-// These say whether the game has handled the request.
+/// Points the bindings of virtual functions at the game's overrides.
+void update_overrides(RegisteredClass& owner);
+/// Sets the callbacks through which Godot calls the functions in `hook`.
+void add_hooks(GDExtensionClassCreationInfo5& info, const RegisteredClass& type);
+// These two return whether the game has handled the request.
 bool set_by_hook(GDExtensionClassInstancePtr instance, GDExtensionConstStringNamePtr property,
                  GDExtensionConstVariantPtr value);
 bool validate_by_hook(GDExtensionClassInstancePtr instance, GDExtensionPropertyInfo& property);
 
-GDExtensionClassCreationInfo5 creation_info(Registered& type);
-/// Gives live nodes the `frame_virtuals` that a reload has added.
+GDExtensionClassCreationInfo5 creation_info(RegisteredClass& type);
+/// Enables, for existing nodes, the `frame_virtuals` that a reload has added.
 void update_instances();
 
-/// Brings ClassDB up to date with the game, as far as the level allows.
+/// Brings ClassDB up to date with the game, as far as the current initialisation level allows.
 void register_classes();
-/// `<Module>Loader`, through which scripts reload the game.
+/// Registers `<Module>Loader`, through which scripts reload the game.
 void register_loader_class();
 void unregister_classes(GDExtensionInitializationLevel level);
 void report_missing_bases();
 
-void update_members(Registered& owner);
-/// Points the records of members that are gone at those that have taken their places.
-void inherit_members(Registered& owner);
-void register_method(Registered& owner, const Class& scope, const loader::Method& method,
+void update_members(RegisteredClass& owner);
+/// Points the bindings of members that were renamed or moved to a parent at their replacements.
+void inherit_members(RegisteredClass& owner);
+void register_method(RegisteredClass& owner, const Class& scope, const loader::Method& method,
                      Binding& binding);
 
 std::string parameter_name(const loader::Parameter& parameter, std::size_t index);
 std::string short_name(const std::string& reflected);
 std::string godot_name(const Class& type);
 std::string native_base(const Class& type);
-/// Whether only the editor has this class of Godot's. It can be asked where there is no editor.
-bool is_the_editors(const std::string& native);
+/// Returns whether only the editor has this Godot class. It goes by the name, so it also works in a
+/// build without the editor.
+bool is_editor_class(const std::string& native);
 bool inherits(const std::string& native, const char* ancestor);
-Info describe(const loader::Type& type, const Class& scope);
-Info describe(const loader::Property& property, const Class& scope);
-/// What the objects in a property must be. Empty if it has none, or the game checks them itself.
+PropertyInfo describe(const loader::Type& type, const Class& scope);
+PropertyInfo describe(const loader::Property& property, const Class& scope);
+/// Returns the class that the objects in a property must have. That is empty if the property has no
+/// objects, or the game checks them itself.
 std::string required_class(const loader::Property& property);
-std::string help_page(const Registered& registered);
+std::string help_page(const RegisteredClass& registered);
 
 } // namespace mirrorc::godot

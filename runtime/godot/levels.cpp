@@ -1,4 +1,4 @@
-// The extension's life: its entry point, Godot's initialisation levels and its main loop.
+// The extension's entry point, and its callbacks for Godot's initialisation levels and main loop.
 #include "internal.h"
 
 #include <mirrorc/detail/utf8_path.h>
@@ -53,22 +53,22 @@ void enter_level(void*, GDExtensionInitializationLevel level) {
         if (const Outcome outcome = extension->load(); !outcome)
             log(MCB_ERROR, outcome.error);
     }
-    // If Godot is reloading the extension and the new build was refused, the old one is still
-    // there.
+    // If Godot is reloading the extension and the new build was refused, this registers the classes
+    // of the old build.
     register_classes();
 }
 
 void leave_level(void*, GDExtensionInitializationLevel level) {
     if (level < GDEXTENSION_INITIALIZATION_SCENE)
         return;
-    // Godot says the same for a reload and for its shutdown, but by then its main loop is gone.
+    // Godot calls this both for a reload and for its shutdown. At shutdown, the main loop is gone.
     const bool is_reload = singleton("Engine").call("get_main_loop").kind() == MCB_OBJECT;
     const bool is_last = level == GDEXTENSION_INITIALIZATION_SCENE;
-    extension->drain();
+    extension->release_results();
     if (is_last && !is_reload) {
         extension->parked.clear();
         extension->loader->shutdown();
-        extension->drain();
+        extension->release_results();
     }
     extension->is_parking = is_reload;
     unregister_classes(level);
@@ -89,8 +89,8 @@ void on_frame() {
     // The editor draws frames inside long calls, whose results are still in use.
     if (InGame::depth != 0)
         return;
-    extension->drain();
-    // Godot has not asked for these again.
+    extension->release_results();
+    // Godot has not asked for these instances again after its reload.
     extension->parked.clear();
     if (!extension->watches || std::chrono::steady_clock::now() < extension->next_poll)
         return;
@@ -113,8 +113,8 @@ GDExtensionBool initialize(const char* module, const char* game,
         extension = new Extension;
     extension->module = module;
     extension->game = game;
-    const GDExtensionMainLoopCallbacks callbacks = {on_startup, [] { extension->drain(); },
-                                                    on_frame};
+    const GDExtensionMainLoopCallbacks callbacks = {on_startup,
+                                                    [] { extension->release_results(); }, on_frame};
     api.register_main_loop_callbacks(library, &callbacks);
     *levels = {GDEXTENSION_INITIALIZATION_SCENE, nullptr, enter_level, leave_level};
     return true;

@@ -1,4 +1,4 @@
-// Registers a class's members, or after a reload those that are new.
+// Registers a class's members. After a reload, it registers those that are new.
 #include "internal.h"
 
 namespace mirrorc::godot {
@@ -9,14 +9,14 @@ void warn_of_change(const std::string& member) {
     log(MCB_WARNING, member + " has changed its type. Typed scripts see that only after a restart");
 }
 
-/// Godot lets that pass, and scripts would then reach the wrong one.
-void warn_if_hiding(const Registered& owner, const std::string& member, const char* question) {
+/// Godot allows a member to hide one of its own, and scripts would then use the wrong one.
+void warn_if_hiding(const RegisteredClass& owner, const std::string& member, const char* question) {
     const Any answer = singleton("ClassDB").call(question, {owner.base.c_str(), member.c_str()});
     if (answer.boolean() || !answer.text().empty())
         log(MCB_WARNING, owner.name + "." + member + " hides the member of " + owner.base);
 }
 
-void update_method(Registered& owner, const loader::Method& method, Binding& binding,
+void update_method(RegisteredClass& owner, const loader::Method& method, Binding& binding,
                    const std::string& member) {
     const bool is_new = binding.label.empty();
     binding.point_at(method, owner.type->depth);
@@ -25,14 +25,14 @@ void update_method(Registered& owner, const loader::Method& method, Binding& bin
         if (member == method.name)
             warn_if_hiding(owner, member, "class_has_method");
         register_method(owner, *owner.type, method, binding);
-    } else if (!(binding.present == binding.registered)) {
+    } else if (!(binding.current == binding.registered)) {
         warn_of_change(binding.label);
     }
 }
 
 loader::Method accessor(const loader::Property& property, bool sets) {
     loader::Method method = {};
-    // A name that no method of the engine's or of the game's will have.
+    // No method of the engine or of the game will have this name.
     method.name = (sets ? "_mirrorc_set_" : "_mirrorc_get_") + property.name;
     method.function = sets ? property.setter : property.getter;
     method.flags = sets ? 0 : MCB_CONST;
@@ -52,7 +52,8 @@ Category category_of(const loader::Property& property) {
     return {text.substr(0, bar), bar == text.npos ? "" : text.substr(bar + 1)};
 }
 
-/// A group lasts until the next, so its properties must stand together, after those that have none.
+/// Orders the properties for the inspector. A group extends to the next group, so its properties
+/// must be adjacent, and come after those that have no group.
 std::vector<const loader::Property*> in_groups(const Class& type) {
     std::map<Category, std::size_t> first_seen = {{{}, 0}};
     std::map<std::tuple<std::size_t, std::size_t, std::size_t>, const loader::Property*> ordered;
@@ -71,7 +72,7 @@ std::vector<const loader::Property*> in_groups(const Class& type) {
     return all;
 }
 
-void enter_category(Registered& owner, const Category& wanted) {
+void enter_category(RegisteredClass& owner, const Category& wanted) {
     const Text group(wanted.first);
     const Text subgroup(wanted.second);
     const Text no_prefix;
@@ -86,7 +87,7 @@ void enter_category(Registered& owner, const Category& wanted) {
     owner.category = wanted;
 }
 
-void update_property(Registered& owner, const loader::Property& property) {
+void update_property(RegisteredClass& owner, const loader::Property& property) {
     const auto [entry, is_new] = owner.properties.try_emplace(name(property.name)->data);
     Accessors& accessors = entry->second;
     accessors.info = describe(property, *owner.type);
@@ -110,11 +111,11 @@ void update_property(Registered& owner, const loader::Property& property) {
     warn_if_hiding(owner, property.name, "class_get_property_getter");
     enter_category(owner, category_of(property));
     api.classdb_register_extension_class_property(
-        api.library, raw(name(owner.name)), Infos().add(property.name, accessors.info),
+        api.library, raw(name(owner.name)), PropertyInfoList().add(property.name, accessors.info),
         raw(name(property.setter.call ? setter.name : "")), raw(name(getter.name)));
 }
 
-void add_constants(Registered& owner, const loader::Enum& group) {
+void add_constants(RegisteredClass& owner, const loader::Enum& group) {
     for (const loader::Constant& constant : group.constants) {
         // A class's constants share one scope, whatever their enums.
         const auto is_taken = [&](const auto& it) { return it.second.first == constant.name; };
@@ -136,14 +137,14 @@ void add_constants(Registered& owner, const loader::Enum& group) {
 
 } // namespace
 
-GDExtensionPropertyInfo* Infos::add(const std::string& own, const Info& info) {
+GDExtensionPropertyInfo* PropertyInfoList::add(const std::string& own, const PropertyInfo& info) {
     const Text& text = texts.emplace_back(info.hint_text);
     all.push_back(
         {info.type, raw(name(own)), raw(name(info.class_name)), info.hint, raw(&text), info.usage});
     return &all.back();
 }
 
-void overrule(GDExtensionPropertyInfo& property, const Info& info) {
+void overwrite_description(GDExtensionPropertyInfo& property, const PropertyInfo& info) {
     property.type = info.type;
     property.class_name = raw(name(info.class_name));
     property.hint = info.hint;
@@ -151,7 +152,7 @@ void overrule(GDExtensionPropertyInfo& property, const Info& info) {
     property.usage = info.usage;
 }
 
-void Infos::add(const std::vector<loader::Parameter>& parameters, const Class& scope) {
+void PropertyInfoList::add(const std::vector<loader::Parameter>& parameters, const Class& scope) {
     for (std::size_t at = 0; at < parameters.size(); ++at)
         add(parameter_name(parameters[at], at), describe(parameters[at].type, scope));
 }
@@ -160,10 +161,10 @@ std::string parameter_name(const loader::Parameter& parameter, std::size_t index
     return parameter.name.empty() ? "argument" + std::to_string(index + 1) : parameter.name;
 }
 
-void register_method(Registered& owner, const Class& scope, const loader::Method& method,
+void register_method(RegisteredClass& owner, const Class& scope, const loader::Method& method,
                      Binding& binding) {
-    Infos arguments;
-    Infos result;
+    PropertyInfoList arguments;
+    PropertyInfoList result;
     arguments.add(method.parameters, scope);
     std::vector<GDExtensionClassMethodArgumentMetadata> widths(method.parameters.size());
     std::deque<Variant> defaults;
@@ -182,8 +183,8 @@ void register_method(Registered& owner, const Class& scope, const loader::Method
         info.method_flags |= GDEXTENSION_METHOD_FLAG_STATIC;
     if ((method.flags & MCB_CONST) != 0)
         info.method_flags |= GDEXTENSION_METHOD_FLAG_CONST;
-    // A pointer call gives only an object's address, even if it was freed. This flag rules that
-    // out.
+    // A pointer call passes only an object's address, even if the object was freed. This flag
+    // prevents pointer calls.
     if (std::count(binding.registered.parameters.begin(), binding.registered.parameters.end(),
                    MCB_OBJECT))
         info.method_flags |= GDEXTENSION_METHOD_FLAG_VARARG;
@@ -197,7 +198,7 @@ void register_method(Registered& owner, const Class& scope, const loader::Method
     api.classdb_register_extension_class_method(api.library, raw(name(owner.name)), &info);
 }
 
-void update_members(Registered& owner) {
+void update_members(RegisteredClass& owner) {
     const Class& type = *owner.type;
     for (const loader::Enum& group : type.enums) {
         if (!loader::find(type.parent, &Class::enums, group.name))
@@ -210,10 +211,10 @@ void update_members(Registered& owner) {
     for (const loader::Property* property : in_groups(type))
         update_property(owner, *property);
     for (const loader::Signal& signal : type.signals) {
-        Kinds kinds;
+        KindSignature kinds;
         for (const loader::Parameter& parameter : signal.parameters)
             kinds.parameters.push_back(parameter.type.kind);
-        const Registered* known = &owner;
+        const RegisteredClass* known = &owner;
         while (known && known->signals.count(signal.name) == 0)
             known = known->parent;
         if (known && !(known->signals.at(signal.name) == kinds))
@@ -221,7 +222,7 @@ void update_members(Registered& owner) {
         if (known)
             continue;
         owner.signals[signal.name] = kinds;
-        Infos arguments;
+        PropertyInfoList arguments;
         arguments.add(signal.parameters, type);
         api.classdb_register_extension_class_signal(
             api.library, raw(name(owner.name)), raw(name(signal.name)), arguments.all.data(),
@@ -230,13 +231,13 @@ void update_members(Registered& owner) {
     update_overrides(owner);
 }
 
-void inherit_members(Registered& owner) {
-    // Godot finds the record of a member that has moved up to a parent before the parent's.
+void inherit_members(RegisteredClass& owner) {
+    // If a method has moved up to a parent, Godot still finds the old binding before the parent's.
     for (auto& [own, binding] : owner.methods) {
         if (const loader::Found found = loader::find(owner.type, &Class::methods, own))
             binding.point_at(*found.member, found.owner->depth);
     }
-    // Running scripts also go on using the old name of a property.
+    // Running scripts also continue to use the old name of a property.
     for (const Class* above = owner.type; above; above = above->parent) {
         for (const loader::Property& property : above->properties) {
             std::vector<std::string> names = property.former_names();

@@ -1,5 +1,5 @@
-// Godot's values for which the table has no kind of its own. <mirrorc/gd/interface.h> says what
-// their bytes are.
+// Converts the Godot values that have no `mcb_kind` of their own. <mirrorc/gd/interface.h>
+// describes their bytes.
 #include "api.h"
 
 #include <algorithm>
@@ -68,7 +68,7 @@ Variant native_variant(const mcb_value& value) {
             return packed_from(type, bytes);
         if (bytes.size() != size_in_bytes(type))
             return Variant::make(type);
-        // The table does not promise that bytes are aligned.
+        // The bytes of an `mcb_value` need not be aligned.
         std::uint64_t aligned[8];
         std::memcpy(aligned, bytes.data(), bytes.size());
         return {type, aligned};
@@ -93,7 +93,7 @@ bool Reader::read_native(const void* variant, VariantType type, mcb_value& to) {
                           : std::string_view(static_cast<const char*>(first), count * size);
     } else if (size == 0) {
         const bool is_null = Target(whole).call("is_null").boolean();
-        const std::uint64_t id = is_null ? 0 : hold(Variant::copy(variant));
+        const std::uint64_t id = is_null ? 0 : store_in_holder(Variant::copy(variant));
         bytes = gathered.assign(reinterpret_cast<const char*>(&id), sizeof id);
     }
     if (bytes.size() > std::numeric_limits<std::uint32_t>::max())
@@ -103,7 +103,7 @@ bool Reader::read_native(const void* variant, VariantType type, mcb_value& to) {
     return true;
 }
 
-std::uint64_t hold(Variant value) {
+std::uint64_t store_in_holder(Variant value) {
     const GDExtensionObjectPtr holder = api.classdb_construct_object2(raw(name("RefCounted")));
     keep_for_a_frame(Variant::object(holder));
     set_held(holder, std::move(value));

@@ -7,8 +7,9 @@ namespace mirrorc::godot {
 
 namespace {
 
-/// Its value is the function's hash, the number of its result's type or else -1, those of its
-/// parameters' types, and last the class of its result, if that is an object.
+/// The value of this metadata is a list, separated by spaces: the function's hash, the number of
+/// its result's type or else -1, and the numbers of its parameters' types. If the result is an
+/// object, its class comes last.
 constexpr const char* signature_key = "GodotVirtual";
 
 bool is_common(const std::string& method) {
@@ -16,7 +17,7 @@ bool is_common(const std::string& method) {
                        [&](const Virtual& it) { return method == it.name; });
 }
 
-/// False if the signature is malformed.
+/// Returns false if the signature is malformed.
 bool read_signature(const std::string& text, Override& into) {
     std::vector<long long> numbers;
     const char* next = text.c_str();
@@ -39,11 +40,11 @@ bool read_signature(const std::string& text, Override& into) {
     return true;
 }
 
-void add_override(Registered& owner, const loader::Method& method, std::size_t depth) {
+void add_override(RegisteredClass& owner, const loader::Method& method, std::size_t depth) {
     const auto* const hook = std::find(std::begin(hook::names), std::end(hook::names), method.name);
     Binding* binding = owner.hooks + (hook - std::begin(hook::names));
     if (hook != std::end(hook::names)) {
-        // It is called with variants, so its signature may change freely.
+        // A hook is called with variants, so its signature may change freely.
         binding->label.clear();
         binding->point_at(method, depth);
         binding->label = owner.name + "." + method.name;
@@ -57,8 +58,8 @@ void add_override(Registered& owner, const loader::Method& method, std::size_t d
         log(MCB_ERROR, other.binding.label + ": its " + signature_key + " is malformed");
 }
 
-/// A class's own function takes the place of its parent's.
-void add_overrides(Registered& owner, const Class& type) {
+/// The parent's functions are added first, so that the class's own functions replace them.
+void add_overrides(RegisteredClass& owner, const Class& type) {
     if (type.parent)
         add_overrides(owner, *type.parent);
     for (const loader::Method& method : type.methods) {
@@ -73,7 +74,7 @@ bool is_virtual(const loader::Method& method) {
     return is_common(method.name) || method.has(signature_key);
 }
 
-void update_overrides(Registered& owner) {
+void update_overrides(RegisteredClass& owner) {
     for (std::size_t at = 0; at < std::size(virtuals); ++at) {
         const loader::Found found = loader::find(owner.type, &Class::methods, virtuals[at].name);
         Binding& binding = owner.overrides[at];

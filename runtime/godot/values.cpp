@@ -1,4 +1,4 @@
-// Converts between Godot's values and the table's.
+// Converts between Godot's values and `mcb_value`s.
 #include "api.h"
 
 #include <cmath>
@@ -77,15 +77,15 @@ bool Reader::read(const void* variant, mcb_value& to, int depth) {
         Text text;
         api.variant_stringify(raw(variant), raw(&text));
         to = Text::read(&text, arena_);
-        to.kind = is_exact ? kind_of(type) : to.kind;
+        to.kind = keeps_native_types ? kind_of(type) : to.kind;
         return true;
     }
     case GDEXTENSION_VARIANT_TYPE_DICTIONARY:
         return read_container(variant, MCB_MAP, to, depth);
     default:
-        // The packed arrays follow it.
+        // The packed arrays follow `ARRAY` in the enum.
         if (type == GDEXTENSION_VARIANT_TYPE_ARRAY ||
-            (type > GDEXTENSION_VARIANT_TYPE_ARRAY && !is_exact))
+            (type > GDEXTENSION_VARIANT_TYPE_ARRAY && !keeps_native_types))
             return read_container(variant, MCB_LIST, to, depth);
         if (kind_of(type) >= MCB_NATIVE)
             return read_native(variant, type, to);
@@ -157,7 +157,7 @@ bool write_typed(const mcb_value& given, std::uint32_t kind, void* target) {
     } else if (kind == MCB_OBJECT) {
         const std::uint64_t id = value.kind == MCB_NIL ? 0 : value.as.object;
         const GDExtensionObjectPtr object = api.object_get_instance_from_id(id);
-        // The caller will drop a reference to it.
+        // The caller will release one reference to a reference-counted result.
         if (is_ref_counted(id))
             api.ref_set_object(raw(target), object);
         else

@@ -38,7 +38,7 @@ void write_backtrace(void* const* frames, int count) {
         os::append_to_crash("  ");
         write_place(frames[at], "+0x");
     }
-    // Last, since they run code that may be the cause.
+    // The notes come last, since they run code that may have caused the crash.
     for (const CrashNote note : {host_note.load(), game_note.load()}) {
         static char text[4096];
         if (const std::size_t size = note ? std::min(note(text, sizeof text), sizeof text) : 0) {

@@ -24,7 +24,7 @@ const Class* find_class(const std::deque<Class>& classes, std::string_view name)
             return &type;
     }
     for (const Class& type : classes) {
-        // A former name without a scope is one in the class's present scope.
+        // A former name without a scope is in the class's current scope.
         const std::size_t last = type.name.rfind("::");
         const std::string scope = type.name.substr(0, last == type.name.npos ? 0 : last + 2);
         for (const std::string& former : type.former_names()) {
@@ -37,9 +37,9 @@ const Class* find_class(const std::deque<Class>& classes, std::string_view name)
 
 namespace {
 
-class Copier {
+class TableCopier {
 public:
-    explicit Copier(Version& version) : version_(version) {}
+    explicit TableCopier(Version& version) : version_(version) {}
 
     void add(const mcb_class& from) {
         place_.clear();
@@ -95,7 +95,7 @@ private:
     }
 
     mcb_function function(mcb_function from) const {
-        // Every call must pass the loader, which introduces the thread.
+        // Every call must go through the loader, which calls `enter_thread` first.
         if (version_.game.enter_thread)
             from.direct = nullptr;
         return from;
@@ -163,7 +163,7 @@ Outcome copy_table(const mcb_game& table, Version& version) {
     }
     version.game = table;
     version.game.classes = nullptr;
-    Copier copier(version);
+    TableCopier copier(version);
     copier.require(table.classes || table.class_count == 0, "a list is null");
     for (std::size_t at = 0; at < table.class_count && copier.outcome; ++at)
         copier.add(table.classes[at]);

@@ -1,4 +1,4 @@
-// The table that the game is given, and its connections to signals.
+// The functions that the loader provides to the game, and the game's connections to signals.
 #include "internal.h"
 
 #include <cstdio>
@@ -63,13 +63,13 @@ Outcome State::notify(const Listener& listener, const mcb_value* arguments, std:
         const Object* const receiver = state->find(listener.receiver);
         if (!receiver)
             return {};
-        // It may leave out the last arguments.
+        // The method may omit the last arguments.
         if (const Found found = loader::find(receiver->type(), &Class::methods, listener.method_))
             count = std::min(count, static_cast<std::uint32_t>(found.member->parameters.size()));
         const Outcome outcome = receiver->call(listener.method_, {arguments, arguments + count});
         return outcome ? outcome : Outcome::failure(listener.method_ + ": " + outcome.error);
     }
-    // It may end its own connection.
+    // This copy keeps the closure alive if it ends its own connection.
     const std::shared_ptr<const void> closure = listener.closure_;
     Outcome outcome;
     const mcb_reply reply = outcome.reply();
@@ -144,14 +144,15 @@ void State::disconnect_version(const Version& version, bool methods_too) {
     disconnect(0, [&](Listener& listener) {
         if (listener.version_ != &version)
             return false;
-        // A later version may come to lie at this address.
+        // A later version may be allocated at this address.
         listener.version_ = nullptr;
         return methods_too || listener.method_.empty();
     });
 }
 
 void State::warn_of_lost_listeners(const Version& old) {
-    // By receiver, source and signal: how many more closures the old version has than the new.
+    // For each receiver, source and signal, this counts how many more closures the old version has
+    // than the new one.
     std::map<std::tuple<std::uint64_t, std::uint64_t, std::string>, int> surplus;
     for (const auto& entry : listeners) {
         if (const auto it = entry.second.lock(); it && it->method_.empty())
@@ -169,13 +170,13 @@ void State::warn_of_lost_listeners(const Version& old) {
 
 namespace {
 
-/// Counts a call from the game for as long as it lasts.
-struct Visit {
-    explicit Visit(void* context)
+/// Counts a call from the game into the engine while that call is running.
+struct HostCall {
+    explicit HostCall(void* context)
         : version(*static_cast<Version*>(context)), state(*version.state) {
         ++state.callbacks;
     }
-    ~Visit() { --state.callbacks; }
+    ~HostCall() { --state.callbacks; }
 
     Version& version;
     State& state;
@@ -183,50 +184,49 @@ struct Visit {
 
 } // namespace
 
-void State::offer(Version& version) {
+void State::fill_host_table(Version& version) {
     version.state = this;
     mcb_host& table = version.host;
     table.context = &version;
     table.log = [](void* context, std::uint32_t level, const char* message) {
-        Visit(context).state.host.log(level > MCB_ERROR ? MCB_ERROR : mcb_level(level), message);
+        HostCall(context).state.host.log(level > MCB_ERROR ? MCB_ERROR : mcb_level(level), message);
     };
     table.is_reloading = [](void* context) -> std::int32_t {
-        return Visit(context).state.is_reloading;
+        return HostCall(context).state.is_reloading;
     };
     table.is_alive = [](void* context, std::uint64_t object) -> std::int32_t {
-        const Visit visit(context);
-        return visit.state.find(object) || visit.state.host.is_alive(object);
+        const HostCall call(context);
+        return call.state.find(object) || call.state.host.is_alive(object);
     };
     table.counted_bits = host.counted_bits();
     table.retain = [](void* context, std::uint64_t object) -> std::int32_t {
-        return Visit(context).state.host.retain(object);
+        return HostCall(context).state.host.retain(object);
     };
     table.release = [](void* context, std::uint64_t object) {
-        Visit(context).state.host.release(object);
+        HostCall(context).state.host.release(object);
     };
     table.find = [](void* context, const char* name, const mcb_reply* reply) {
-        Visit(context).state.host.find(name).send(*reply);
+        HostCall(context).state.host.find(name).send(*reply);
     };
     table.call = [](void* context, std::uint64_t object, const char* method,
                     const mcb_value* arguments, std::uint32_t count, const mcb_reply* reply) {
-        if (const Visit visit(context); !visit.version.is_muted)
-            visit.state.host.call(object, method, arguments, count).send(*reply);
+        if (const HostCall call(context); !call.version.is_muted)
+            call.state.host.call(object, method, arguments, count).send(*reply);
     };
     table.emit = [](void* context, std::uint64_t object, const char* signal,
                     const mcb_value* arguments, std::uint32_t count, const mcb_reply* reply) {
-        // A setter that is given its old value back has nothing to announce.
-        if (const Visit visit(context); !visit.state.is_reloading)
-            visit.state.host.emit(object, signal, arguments, count).send(*reply);
+        // A setter that only gets its old value back in a reload must not announce a change.
+        if (const HostCall call(context); !call.state.is_reloading)
+            call.state.host.emit(object, signal, arguments, count).send(*reply);
     };
     table.connect = [](void* context, std::uint64_t object, const char* signal,
                        const mcb_listener* listener, const mcb_reply* reply) {
-        const Visit visit(context);
-        visit.state.connect(visit.version, object, signal, *listener).send(*reply);
+        const HostCall call(context);
+        call.state.connect(call.version, object, signal, *listener).send(*reply);
     };
     table.disconnect = [](void* context, std::uint64_t receiver, std::int64_t token) {
-        if (const Visit visit(context); !visit.version.is_muted)
-            visit.state.disconnect(receiver,
-                                   [&](const Listener& it) { return it.token_ == token; });
+        if (const HostCall call(context); !call.version.is_muted)
+            call.state.disconnect(receiver, [&](const Listener& it) { return it.token_ == token; });
     };
 }
 

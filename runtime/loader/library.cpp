@@ -9,8 +9,8 @@ namespace mirrorc::loader {
 
 namespace {
 
-// A copy of `libGame.so` is `.libGame.<process>-<count>.shadow.so`. It lies beside the original,
-// so that it finds the same dependencies.
+// A copy of `libGame.so` is `.libGame.<process>-<count>.shadow.so`. It is in the same folder as the
+// original, so that it finds the same dependencies.
 
 std::string copy_prefix(const fs::path& library) {
     return "." + text_of(library.stem()) + ".";
@@ -28,12 +28,12 @@ bool is_copy_of(const fs::path& library, std::string_view name) {
            name.substr(end) == suffix;
 }
 
-/// Where the linker puts a DLL's debugging information by default.
+/// Returns the path where the linker puts a DLL's debugging information by default.
 fs::path pdb_beside(const fs::path& library) {
     return fs::path(library).replace_extension(".pdb");
 }
 
-/// Gives nothing unless the file has at least `size` bytes.
+/// Reads the first `size` bytes of a file. Returns nothing if the file is shorter.
 std::optional<std::string> read_file(const fs::path& file, std::uintmax_t size) {
     std::ifstream stream(file, std::ios::binary);
     std::string bytes(static_cast<std::size_t>(size), 0);
@@ -48,10 +48,10 @@ std::string text_of(const fs::path& path) {
     return {text.begin(), text.end()};
 }
 
-Stamp Stamp::of(const fs::path& file) {
+FileStamp FileStamp::of(const fs::path& file) {
     std::error_code error;
-    const Stamp stamp = {fs::file_size(file, error), fs::last_write_time(file, error)};
-    return error ? Stamp() : stamp;
+    const FileStamp stamp = {fs::file_size(file, error), fs::last_write_time(file, error)};
+    return error ? FileStamp() : stamp;
 }
 
 void remove_dead_copies(const fs::path& library) {
@@ -65,7 +65,7 @@ void remove_dead_copies(const fs::path& library) {
 }
 
 std::error_code ShadowFile::write(const fs::path& original, std::string_view bytes) {
-    // The system would take a name that it has seen for the library that it had.
+    // Each copy needs a new name, or the system would return the library that it loaded before.
     static std::atomic<unsigned long> count{0};
     for (;;) {
         fs::path copy = original.parent_path() / ".";
@@ -85,8 +85,9 @@ ShadowFile::~ShadowFile() {
         os::release(path_, claim_);
 }
 
-/// A debugger locks the PDB file that a DLL names, and the next build could not write it. So the
-/// copy of the DLL, whose `bytes` these are, names a copy. The debugger finds that beside it.
+/// A debugger locks the PDB file that a DLL names, and then the next build cannot write it. So this
+/// copies the PDB file, and patches the DLL's `bytes` to name the copy. The debugger finds that
+/// beside the DLL.
 void Library::copy_pdb(const fs::path& file, std::string& bytes) {
     const std::string_view named = os::pdb_path(bytes);
     if (named.empty())
@@ -95,7 +96,7 @@ void Library::copy_pdb(const fs::path& file, std::string& bytes) {
     std::error_code error;
     if (!pdb.is_absolute() || !fs::exists(pdb, error))
         pdb = file.parent_path() / pdb.filename();
-    const std::optional<std::string> contents = read_file(pdb, Stamp::of(pdb).size);
+    const std::optional<std::string> contents = read_file(pdb, FileStamp::of(pdb).size);
     if (!contents || pdb_copy_.write(pdb_beside(file), *contents))
         return;
 
@@ -108,13 +109,13 @@ void Library::copy_pdb(const fs::path& file, std::string& bytes) {
 
 Outcome Library::open(const fs::path& file, bool shadow) {
     std::error_code error;
-    const Stamp before = Stamp::of(file);
+    const FileStamp before = FileStamp::of(file);
     if (static_cast<void>(fs::file_size(file, error)), error)
         return Outcome::failure(error.message());
     if (!std::ifstream(file))
         return Outcome::failure("it cannot be read");
     std::optional<std::string> bytes = read_file(file, before.size);
-    if (!bytes || !(Stamp::of(file) == before) || !os::is_whole(*bytes))
+    if (!bytes || !(FileStamp::of(file) == before) || !os::is_complete(*bytes))
         return Outcome::failure(half_written);
 
     if (shadow) {

@@ -1,4 +1,4 @@
-// The loader, as one source for a build to compile.
+// The loader, as one source file. The CMake target `mirrorc::loader` compiles it.
 
 // A precompiled header or a forced include may have defined `new` or `min`.
 #include <mirrorc/detail/hide_macros.h>

@@ -6,9 +6,9 @@ namespace mirrorc::loader {
 namespace {
 
 /// The `enter_thread` and `leave_thread` of each library that a thread has entered.
-using Visits = std::vector<std::pair<void (*)(), void (*)()>>;
+using ThreadHooks = std::vector<std::pair<void (*)(), void (*)()>>;
 
-thread_local Visits* own_visits = nullptr;
+thread_local ThreadHooks* thread_hooks = nullptr;
 
 Outcome no_member(const Object& object, const char* what, std::string_view name) {
     if (!object.type() || !object.self(0))
@@ -18,23 +18,23 @@ Outcome no_member(const Object& object, const char* what, std::string_view name)
 
 } // namespace
 
-void leave_thread(void* visits) {
-    const std::unique_ptr<Visits> all(static_cast<Visits*>(visits));
+void leave_thread(void* hooks) {
+    const std::unique_ptr<ThreadHooks> all(static_cast<ThreadHooks*>(hooks));
     for (; all && !all->empty(); all->pop_back()) {
         if (const auto leave = all->back().second)
             leave();
     }
-    own_visits = nullptr;
+    thread_hooks = nullptr;
 }
 
 void Version::enter() const {
     if (!game.enter_thread)
         return;
-    if (!own_visits)
-        os::at_thread_exit(own_visits = new Visits);
-    const Visits::value_type visit = {game.enter_thread, game.leave_thread};
-    if (std::find(own_visits->rbegin(), own_visits->rend(), visit) == own_visits->rend()) {
-        own_visits->push_back(visit);
+    if (!thread_hooks)
+        os::at_thread_exit(thread_hooks = new ThreadHooks);
+    const ThreadHooks::value_type hooks = {game.enter_thread, game.leave_thread};
+    if (std::find(thread_hooks->rbegin(), thread_hooks->rend(), hooks) == thread_hooks->rend()) {
+        thread_hooks->push_back(hooks);
         game.enter_thread();
     }
 }
@@ -45,8 +45,8 @@ Object* State::find(std::uint64_t id) {
     return found == objects.end() ? nullptr : found->second;
 }
 
-void State::locate(Object& object) {
-    // It never shrinks, so that a host may go on asking for a depth that it knew.
+void State::update_selves(Object& object) {
+    // The list never shrinks, so that a host may still ask for a depth from an earlier version.
     object.selves_.resize(std::max(object.selves_.size(), object.now_.type->depth + 1));
     std::fill(object.selves_.begin(), object.selves_.end(), nullptr);
     void* self = object.now_.self;
@@ -83,7 +83,7 @@ Outcome Loader::create(Object& object, const Class& type, std::uint64_t id) {
     const mcb_reply reply = outcome.reply();
     state_->current->enter();
     object.now_.self = type.create(type.data, id, &reply);
-    State::locate(object);
+    State::update_selves(object);
     if (!object.now_.self)
         return Outcome::failure("cannot create a " + type.name + ": " + outcome.error);
     return {};

@@ -1,4 +1,4 @@
-// The system's part of the loader, outside Windows.
+// The loader's system calls, for every system but Windows.
 #include "internal.h"
 
 #include <cerrno>
@@ -27,7 +27,7 @@ fs::path own_file() {
 namespace os {
 
 void* open(const fs::path& library, bool global, std::string& error) {
-    // Bound at once, so that a missing symbol is a refusal now and not a crash later.
+    // Symbols are bound now, so that a missing one refuses the library and cannot crash it later.
     void* const handle = dlopen(library.c_str(), RTLD_NOW | (global ? RTLD_GLOBAL : RTLD_LOCAL));
     if (!handle)
         error = dlerror();
@@ -43,7 +43,7 @@ void close(void* library) {
 }
 
 void pin() {
-    // It finds nothing if this code is in the program itself, which needs no pin.
+    // `dlopen` finds nothing if this code is in the program itself, which needs no pinning.
     if (void* const self = dlopen(own_file().c_str(), RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE))
         dlclose(self);
 }
@@ -53,7 +53,7 @@ unsigned long process_id() {
 }
 
 #if defined(__ELF__)
-bool is_whole(std::string_view library) {
+bool is_complete(std::string_view library) {
     const auto holds = [&](std::uint64_t offset, std::uint64_t size) {
         return offset <= library.size() && size <= library.size() - offset;
     };
@@ -69,8 +69,8 @@ bool is_whole(std::string_view library) {
             !holds(segment.p_offset, segment.p_filesz))
             return false;
     }
-    // The sections' headers end the file. They are zeros while a linker fills one that it has
-    // sized.
+    // The section headers are at the end of the file. They are zeros while a linker is still
+    // filling a file that it has already sized.
     for (std::uint64_t at = 1; at < header.e_shnum; ++at) {
         ElfW(Shdr) section;
         if (!read(section, header.e_shoff + at * sizeof section) || section.sh_type == SHT_NULL)
@@ -80,7 +80,7 @@ bool is_whole(std::string_view library) {
 }
 #else
 // dyld makes this check itself.
-bool is_whole(std::string_view) {
+bool is_complete(std::string_view) {
     return true;
 }
 #endif
@@ -114,7 +114,7 @@ std::error_code claim(const fs::path& file, std::string_view bytes, std::intptr_
         return error;
     }
     if (facts.st_nlink == 0) {
-        // Another process swept it away before the lock was taken. The caller tries a new name.
+        // Another process deleted the file before the lock was taken. The caller tries a new name.
         ::close(made);
         return std::make_error_code(std::errc::file_exists);
     }
@@ -136,13 +136,13 @@ void remove_unless_claimed(const fs::path& file) {
     ::close(found);
 }
 
-void at_thread_exit(void* visits) {
+void at_thread_exit(void* hooks) {
     static const pthread_key_t key = [] {
         pthread_key_t made;
         pthread_key_create(&made, leave_thread);
         return made;
     }();
-    pthread_setspecific(key, visits);
+    pthread_setspecific(key, hooks);
 }
 
 bool module_of(const void* address, const char*& file, const void*& base) {
@@ -169,7 +169,7 @@ std::atomic<const fs::path*> crash_path{nullptr};
 std::atomic_flag is_reporting = ATOMIC_FLAG_INIT;
 int crash_file = -1;
 
-/// Null where it is not known.
+/// Returns the address of the faulting instruction, or null on a platform where it is not known.
 const void* faulting_code([[maybe_unused]] void* context) {
     [[maybe_unused]] const auto* registers = static_cast<const ucontext_t*>(context);
 #if defined(__linux__) && defined(__x86_64__)
@@ -194,7 +194,8 @@ void on_fault(int signal, siginfo_t* info, void* context) {
         ::close(crash_file);
         is_reporting.clear();
     }
-    // It is called and not put back, since a runtime may recover from a fault and go on.
+    // The previous handler is called and not reinstalled, since a language runtime may recover from
+    // a fault and continue.
     const struct sigaction& previous = fault.previous;
     if (previous.sa_handler == SIG_DFL) {
         sigaction(signal, &previous, nullptr);
@@ -209,13 +210,13 @@ void on_fault(int signal, siginfo_t* info, void* context) {
 } // namespace
 
 void catch_crashes(const fs::path& file) {
-    // Never freed: a crash may come at any time.
+    // The path is never freed, because a crash may come at any time.
     if (crash_path.exchange(new fs::path(file)))
         return;
     // The first backtrace loads the unwinder, which a handler must not do.
     void* frame;
     backtrace(&frame, 1);
-    // A stack of its own lets the handler report that this thread's has overflowed.
+    // An alternate stack lets the handler report a stack overflow on this thread.
     static char spare[1 << 18];
     if (stack_t stack; sigaltstack(nullptr, &stack) == 0 && (stack.ss_flags & SS_DISABLE) != 0) {
         stack = {};

@@ -1,23 +1,24 @@
-// Loading, and the swap of one version for the next. Both are in memory, each with a copy of every
-// object, until the new one has taken all the state. So a failure at any step loses nothing.
+// Loads the game, and replaces one version with the next. Both versions are in memory, each with a
+// copy of every object, until the new one has all the state. So a failure at any step loses
+// nothing.
 #include "internal.h"
 
 namespace mirrorc::loader {
 
 namespace {
 
-Found<Property> former_self(const Class& old, const Property& property) {
+Found<Property> find_old_property(const Class& old, const Property& property) {
     Found found = find(&old, &Class::properties, property.name);
     for (const std::string& name : property.former_names())
         found = found ? found : find(&old, &Class::properties, name);
     return found;
 }
 
-/// For classes that do not save themselves.
+/// Copies the state of a class that has no `save` and `load`. Returns an error, or an empty string.
 std::string copy_properties(const Object& from, const Class& to, void* self) {
     for (const Class* type = &to; type; type = type->parent) {
         for (const Property& property : type->properties) {
-            const Found source = former_self(*from.type(), property);
+            const Found source = find_old_property(*from.type(), property);
             if (!source || !property.setter.call || property.has("NoSerialize"))
                 continue;
             Outcome outcome = from.get(source.member->name);
@@ -77,17 +78,17 @@ Outcome State::open(Version& version) {
     if (!table)
         return Outcome::failure("it gave no table");
     const Outcome outcome = copy_table(*table, version);
-    // A collector keeps roots, threads and signal handlers that lead into the library.
+    // A garbage collector has roots, threads and signal handlers that point into the library.
     if (version.game.enter_thread)
         version.library.keep();
     return outcome ? host.approve(version.classes) : outcome;
 }
 
-Outcome State::carry(Version& next) {
+Outcome State::migrate_objects(Version& next) {
     std::map<const Class*, const Class*> successors;
     for (const Class& old : current->classes)
         successors[&old] = find_class(next.classes, old.name);
-    // All exist before any is filled, since they may point at each other.
+    // All the objects are created before any gets its state, since they may point to each other.
     Outcome created = each_object([&](Object& object) -> Outcome {
         if (!object.now_.self)
             return {};
@@ -117,9 +118,9 @@ Outcome State::carry(Version& next) {
     });
 }
 
-/// Afterwards `next` is the version that is no longer needed.
+/// Makes `next` the current version. Afterwards `next` is the version that is no longer needed.
 Outcome State::replace(std::unique_ptr<Version>& next) {
-    Outcome outcome = current ? carry(*next) : Outcome();
+    Outcome outcome = current ? migrate_objects(*next) : Outcome();
     if (!outcome)
         return outcome;
     if (current)
@@ -127,7 +128,7 @@ Outcome State::replace(std::unique_ptr<Version>& next) {
     for (const auto& [id, object] : objects) {
         std::swap(object->now_, object->other_);
         if (object->now_.type)
-            locate(*object);
+            update_selves(*object);
     }
     std::swap(current, next);
     ++generation;
@@ -139,7 +140,7 @@ void State::retire(std::unique_ptr<Version> version, bool was_refused) {
     version->is_muted = true;
     disconnect_version(*version, was_refused);
     each_object([](Object& object) { return destroy(object.other_), Outcome(); });
-    // Those of its destructors.
+    // The destructors may have made more connections.
     disconnect_version(*version, true);
     if (version->game.stop)
         version->game.stop(true);
@@ -165,7 +166,7 @@ Outcome Loader::load() {
     };
     if (state.callbacks > 0 || state.is_reloading)
         return refuse("the game's code is running; ask again when it has returned");
-    state.polled = state.tried = Stamp::of(state.options.library);
+    state.polled = state.tried = FileStamp::of(state.options.library);
     if (is_reload && !state.current->library.is_copy())
         return refuse("it was loaded in place");
 
@@ -175,7 +176,7 @@ Outcome Loader::load() {
         return refuse("its folder is read-only");
     if (!outcome)
         return refuse(outcome.error);
-    state.offer(*next);
+    state.fill_host_table(*next);
     state.is_reloading = is_reload;
     if (is_reload)
         state.current->enter();
@@ -199,14 +200,14 @@ Outcome Loader::load() {
 Outcome Loader::poll() {
     constexpr std::chrono::seconds patience(30);
     State& state = *state_;
-    const Stamp now = Stamp::of(state.options.library);
-    const Stamp tried = state.tried;
+    const FileStamp now = FileStamp::of(state.options.library);
+    const FileStamp tried = state.tried;
     if (!(std::exchange(state.polled, now) == now))
         return state.changed = std::chrono::steady_clock::now(), Outcome{false};
-    if (now == tried || now == Stamp() || state.callbacks > 0)
+    if (now == tried || now == FileStamp() || state.callbacks > 0)
         return {false};
     const Outcome outcome = load();
-    // A linker on a busy machine pauses for longer than a poll, which is nothing to report.
+    // A linker on a busy machine may pause for longer than a poll, and that is not an error.
     if (outcome.error.find(half_written) != std::string::npos &&
         std::chrono::steady_clock::now() - state.changed < patience)
         return state.tried = tried, Outcome{false};
@@ -218,7 +219,7 @@ void Loader::shutdown() {
     if (!state.current)
         return;
     state.current->enter();
-    // A destructor may make or destroy others.
+    // A destructor may create or destroy other objects.
     while (!state.objects.empty()) {
         const auto [id, object] = *state.objects.rbegin();
         state.objects.erase(id);

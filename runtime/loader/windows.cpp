@@ -1,4 +1,4 @@
-// The system's part of the loader, on Windows.
+// The loader's system calls, for Windows.
 #include "internal.h"
 
 #ifndef NOMINMAX
@@ -87,7 +87,7 @@ struct Image {
         return true;
     }
 
-    /// The offset in the file of an address that is relative to the loaded DLL.
+    /// Converts an address that is relative to the loaded DLL to an offset in the file.
     std::uint64_t offset_of(DWORD address) const {
         for (const IMAGE_SECTION_HEADER& section : sections) {
             if (address - section.VirtualAddress < section.SizeOfRawData)
@@ -123,11 +123,12 @@ std::string_view pdb_path(std::string_view library) {
     return {};
 }
 
-bool is_whole(std::string_view library) {
+bool is_complete(std::string_view library) {
     Image image{library};
     if (!image.read_headers())
         return false;
-    // Where the linker wrote a checksum, that also shows a file which it sized but has not filled.
+    // If the linker wrote a checksum, it also reveals a file that has been sized but not yet
+    // filled.
     const std::uint64_t own = image.optional_header + offsetof(IMAGE_OPTIONAL_HEADER, CheckSum);
     std::uint32_t sum = 0;
     for (std::size_t at = 0; at < library.size(); ++at) {
@@ -163,8 +164,8 @@ std::error_code claim(const fs::path& file, std::string_view bytes, std::intptr_
     CloseHandle(made);
     if (error)
         return DeleteFileW(file.c_str()), error;
-    // A file that is open for writing cannot be loaded. If another process sweeps it away in
-    // between, the caller tries a new name.
+    // A file that is open for writing cannot be loaded, so it is reopened. If another process
+    // deletes it in between, the caller tries a new name.
     made = CreateFileW(file.c_str(), GENERIC_READ, FILE_SHARE_READ, nullptr, OPEN_EXISTING, 0, 0);
     handle = reinterpret_cast<std::intptr_t>(made);
     return made == INVALID_HANDLE_VALUE ? last_error() : std::error_code();
@@ -182,8 +183,8 @@ void remove_unless_claimed(const fs::path& file) {
 
 namespace {
 
-void NTAPI on_thread_exit(void* visits) {
-    leave_thread(visits);
+void NTAPI on_thread_exit(void* hooks) {
+    leave_thread(hooks);
 }
 
 std::atomic<const fs::path*> crash_path{nullptr};
@@ -207,11 +208,12 @@ const char* fault_name(DWORD code) {
     }
 }
 
-// A vectored handler, since an engine's `__except` would keep a fault from an unhandled filter.
+// This is a vectored handler, since an engine's `__except` would hide a fault from an
+// unhandled-exception filter.
 LONG NTAPI on_fault(EXCEPTION_POINTERS* fault) {
     const char* const name = fault_name(fault->ExceptionRecord->ExceptionCode);
     if (name && !is_reporting.test_and_set()) {
-        // One fault may lead to another, whose report must not replace that of its cause.
+        // One fault may cause another, whose report must not replace the first.
         const DWORD mode = crash_file == INVALID_HANDLE_VALUE ? CREATE_ALWAYS : OPEN_ALWAYS;
         crash_file = CreateFileW(crash_path.load()->c_str(), GENERIC_WRITE, FILE_SHARE_READ,
                                  nullptr, mode, 0, nullptr);
@@ -227,13 +229,13 @@ LONG NTAPI on_fault(EXCEPTION_POINTERS* fault) {
 
 } // namespace
 
-void at_thread_exit(void* visits) {
+void at_thread_exit(void* hooks) {
     static const DWORD key = FlsAlloc(on_thread_exit);
-    FlsSetValue(key, visits);
+    FlsSetValue(key, hooks);
 }
 
 bool module_of(const void* address, const char*& file, const void*& base) {
-    // Not on the stack, which may have overflowed.
+    // These buffers are static because the stack may have overflowed.
     static wchar_t wide[1024];
     static char narrow[3 * 1024];
     const HMODULE module = module_at(address, GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT);
@@ -244,7 +246,7 @@ bool module_of(const void* address, const char*& file, const void*& base) {
 }
 
 void catch_crashes(const fs::path& file) {
-    // Never freed: a crash may come at any time.
+    // The path is never freed, because a crash may come at any time.
     if (!crash_path.exchange(new fs::path(file)))
         AddVectoredExceptionHandler(1, on_fault);
 }

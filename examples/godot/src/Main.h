@@ -37,7 +37,7 @@ class CMain {
     PROPERTY(Editable, Category = "Nodes")
     mirrorc::bridge::Handle<CPlayer> Player;
 
-    /// It runs clockwise round the arena.
+    /// Mobs appear on this path, which runs clockwise round the arena.
     PROPERTY(Editable, Category = "Nodes")
     gd::PathFollow2D SpawnPoint;
 

@@ -7,7 +7,7 @@
 
 namespace gd = mirrorc::gd;
 
-/// Flies in a straight line, and goes once it has crossed the arena.
+/// Flies in a straight line, and is freed once it has crossed the arena.
 REFLECT(GodotClass = "RigidBody2D", GodotName = "Mob")
 class CMob {
     GENERATED_BODY()

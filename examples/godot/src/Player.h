@@ -13,11 +13,11 @@ class CPlayer {
     GENERATED_BODY()
 
 public:
-    /// Puts it into a new round.
+    /// Puts the player into a new round.
     FUNCTION()
     void Start(gd::Vector2 Position);
 
-    /// Comes when a mob touches it.
+    /// Emitted when a mob touches the player.
     FUNCTION(Signal)
     void Hit();
 
@@ -36,7 +36,7 @@ private:
     PROPERTY(Editable, ClampMin = 0, Units = "px/s")
     float Speed = 400;
 
-    /// It cannot leave this area.
+    /// The player cannot leave this area.
     PROPERTY(Editable)
     gd::Rect2 Arena = {{0, 0}, {480, 720}};
 

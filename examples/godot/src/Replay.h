@@ -11,7 +11,7 @@ REFLECT()
 struct FRecordedInput {
     GENERATED_BODY()
 
-    /// The physics step before which it came.
+    /// The physics step that the input preceded.
     PROPERTY()
     int Step = 0;
 
@@ -45,7 +45,7 @@ class CReplay {
     PROPERTY(Editable)
     gd::PackedStringArray Actions = {"ui_accept", "ui_left", "ui_right", "ui_up", "ui_down"};
 
-    /// What is still to be played, with the next one last.
+    /// The inputs that are still to be played, with the next one last.
     PROPERTY(ScriptHidden)
     std::vector<FRecordedInput> Pending;
 

@@ -14,7 +14,7 @@ using bridge::detail::library;
 
 struct Lookups {
     std::mutex mutex;
-    /// Those that have their `bind`.
+    /// The methods whose `bind` is set.
     std::vector<Method*> methods;
 };
 
@@ -28,8 +28,8 @@ void report(const Method& method, const std::string& problem) {
                 MCB_ERROR);
 }
 
-/// Null outside Godot, and while a reload destroys this version's objects. Only the first of those
-/// is a `problem`, since the engine is to ignore what such destructors ask.
+/// Returns null outside Godot, and while a reload destroys this version's objects. Only the first
+/// case sets `problem`, since calls from those destructors are ignored silently.
 const Interface* ask_for_interface(std::string& problem) {
     const mcb_host* const host = library().host;
     bridge::Outcome outcome;
@@ -44,7 +44,7 @@ const Interface* ask_for_interface(std::string& problem) {
     return found;
 }
 
-/// For questions that change nothing.
+/// Returns the interface without reporting a problem, for queries that change nothing.
 const Interface* interface_if_any() {
     std::string ignored;
     const Interface* const known = known_interface.load();
@@ -110,7 +110,7 @@ void read_slot(const Method& method, VariantType type, const void* slot, Ref val
 }
 
 std::string take_string(void* slot) {
-    // Godot encodes the whole string at each call, so a guess saves one.
+    // Godot encodes the whole string at each call, so guessing the size usually saves a call.
     char guess[256];
     const std::int64_t size = engine().read_string(slot, guess, sizeof guess);
     std::string text(guess, std::min(static_cast<std::size_t>(size), sizeof guess));
@@ -130,7 +130,7 @@ bool is_class(const bridge::Object& object, const char* name) {
 bool require_class(const bridge::Object& object, const char* name) {
     if (is_class(object, name))
         return true;
-    // An object that C++ has made by itself has no side in Godot, and that is no error.
+    // An object that the engine did not create has no Godot object, and that is not an error.
     if (object)
         bridge::log(std::string("the GodotClass of this object is no ") + name, MCB_ERROR);
     return false;
@@ -175,7 +175,7 @@ void* StringName::intern() const {
 }
 
 void StringName::forget() {
-    // A global variable may outlast Godot.
+    // A global variable may be destroyed after Godot has shut down.
     if (void* own = interned_.load(); bridge::detail::library().host)
         detail::engine().destroy(VariantType::StringName, static_cast<void*>(&own));
 }
@@ -192,7 +192,8 @@ Answer Variant::apply(bridge::detail::Name method, const std::vector<Variant>& a
                           static_cast<std::uint32_t>(arguments.size()), &reply);
     }
 
-    // What fails in a callable's `call` is its method. A custom one, such as a lambda, has none.
+    // If a callable's `call` fails, the message names the callable's method. A custom callable,
+    // such as a lambda, has none.
     const bool has_failed_callable = !answer.error.empty() && type() == VariantType::Callable &&
                                      method.text == std::string_view("call");
     std::string target;

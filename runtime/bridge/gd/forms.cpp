@@ -1,4 +1,4 @@
-// How the C++ forms of Godot's own types cross the table.
+// Converts the C++ versions of Godot's own types to and from `mcb_value`s.
 #include "../internal.h"
 
 namespace mirrorc::bridge::detail {
@@ -55,7 +55,7 @@ mcb_value element_at(VariantType array, const char* place) {
     return vector;
 }
 
-// Each type has a `put`, which gives its bytes, and a `get`, which is given a value of its kind.
+// Each type has a `put`, which returns its bytes, and a `get`, which receives a value of its kind.
 
 template <class T>
 mcb_value put_bytes(const void* from, std::size_t size, Arena& arena) {

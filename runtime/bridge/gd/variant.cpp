@@ -1,4 +1,4 @@
-// `gd::Variant`, and the text by which such values last through a reload.
+// Implements `gd::Variant`, and the text in which Godot's values are saved for a reload.
 #include "../internal.h"
 
 #include <charconv>
@@ -7,11 +7,9 @@ namespace mirrorc {
 
 namespace {
 
-std::size_t item_count(const mcb_value& value) {
-    return std::size_t{value.count} * (value.kind == MCB_MAP ? 2 : value.kind == MCB_LIST ? 1 : 0);
-}
+using bridge::item_count;
 
-/// Those that tell it from other values of its kind, if it has no items.
+/// Returns the bytes of a value, without those of its items.
 std::string_view own_bytes(const mcb_value& value) {
     if (bridge::has_bytes(value))
         return {value.as.text, value.count};
@@ -28,7 +26,7 @@ void hold_objects(const mcb_value& value, std::vector<bridge::Object>& held) {
         hold_objects(value.as.items[at], held);
 }
 
-/// Each value is its kind, its count and its bytes in hexadecimal, and then its items.
+/// Writes a value's kind, its count and its bytes in hexadecimal, and then its items.
 void write_value(const mcb_value& value, std::string& out) {
     out += std::to_string(value.kind) + " " + std::to_string(value.count) + " ";
     for (const char byte : own_bytes(value)) {
@@ -72,7 +70,7 @@ mcb_value read_value(std::string_view& text, bridge::Arena& arena) {
     return value;
 }
 
-/// As in Godot, a `String` and a `StringName` with one text are one key.
+/// As in Godot, a `String` and a `StringName` with the same text are the same key.
 std::string as_key(mcb_value key) {
     if (key.kind == gd::detail::kind_of(gd::VariantType::StringName))
         key.kind = MCB_TEXT;
@@ -88,7 +86,7 @@ std::optional<std::string> bridge::detail::name_godot_value(Ref value) {
     mcb_value encoded;
     if (!codec.encode(value, encoded))
         return std::nullopt;
-    // A plain `Object` has this name too, so a property may change from the one to the other.
+    // A plain `Object` is saved this way too, so a property may change between the two types.
     if (encoded.kind == MCB_OBJECT)
         return std::to_string(encoded.as.object);
     std::string text;

@@ -20,6 +20,12 @@ inline bool has_bytes(const mcb_value& value) {
     return value.kind == MCB_TEXT || value.kind >= MCB_NATIVE;
 }
 
+/// Returns the length of `items`, which counts both keys and values in a map. It is zero for a
+/// value that is neither a list nor a map.
+inline std::size_t item_count(const mcb_value& value) {
+    return std::size_t{value.count} * (value.kind == MCB_MAP ? 2 : value.kind == MCB_LIST ? 1 : 0);
+}
+
 /// Stores the text and the items of values for the duration of a call. Small values need no
 /// allocation.
 class Arena {
@@ -63,8 +69,7 @@ public:
             value.as.text = text({source.as.text, source.count}).as.text;
         if (source.kind == MCB_LIST || source.kind == MCB_MAP) {
             mcb_value* const all = items(value, source.kind, source.count);
-            for (std::size_t at = 0;
-                 at < std::size_t{source.count} * (source.kind == MCB_MAP ? 2u : 1u); ++at)
+            for (std::size_t at = 0; at < item_count(source); ++at)
                 all[at] = copy(source.as.items[at]);
         }
         return value;

@@ -1,4 +1,4 @@
-// Direct calls, which need no look at the reflection tables.
+// Direct calls from the host, which do not use the reflection tables.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -19,7 +19,7 @@ MIRRORC_QUIET_BEGIN
 
 namespace mirrorc::bridge::rows {
 
-/// Lets no exception out, and says whether there was none.
+/// Runs `body`, and reports an exception to `reply`. Returns true if there was no exception.
 template <class Body>
 MIRRORC_INLINE bool guard([[maybe_unused]] const mcb_reply* reply, const Body& body) {
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
@@ -38,7 +38,8 @@ MIRRORC_INLINE bool guard([[maybe_unused]] const mcb_reply* reply, const Body& b
 #endif
 }
 
-// How a direct call reads and writes a `T`. `size` is that of the result in its place.
+// Each of these structs reads and writes one family of types in a direct call. `size` is the number
+// of bytes that a result occupies.
 
 struct Nothing {
     static constexpr bool works = true;
@@ -51,7 +52,7 @@ struct Number {
     using Wire =
         std::conditional_t<std::is_same_v<Cpp, bool>, std::uint8_t,
                            std::conditional_t<std::is_floating_point_v<Cpp>, double, std::int64_t>>;
-    /// A duration goes the general way.
+    /// A duration takes the general path.
     static constexpr bool works = !std::is_class_v<Cpp>;
     static constexpr std::size_t size = sizeof(Wire);
 
@@ -90,7 +91,7 @@ struct Packed {
     }
 };
 
-/// An engine's own strings go the general way.
+/// An engine's own string types take the general path.
 template <class T>
 struct Text {
     using Cpp = std::remove_cv_t<T>;
@@ -120,7 +121,7 @@ struct Text {
     }
 };
 
-/// Fails with the integer that its parameter cannot hold.
+/// Reports that an integer is out of range for its parameter.
 void refuse(const mcb_reply* reply, std::size_t parameter, const void* integer);
 
 template <class Callee, class Returned, class... Passed, std::size_t... Index>
@@ -155,7 +156,7 @@ constexpr mcb_direct direct() {
     }
 }
 
-/// Reads a member, or with a value writes it.
+/// Reads the member at `Offset`, or writes it if there is a value.
 template <class T, std::size_t Offset>
 struct Place {
     static T& call(void* self) { return *reinterpret_cast<T*>(static_cast<char*>(self) + Offset); }

@@ -1,4 +1,4 @@
-// What generated sources say about the classes that a host sees.
+// The tables in which generated sources describe the classes that a host sees.
 #pragma once
 
 #include <mirrorc/bridge.h>
@@ -15,11 +15,12 @@ namespace mirrorc::bridge::rows {
 
 using Resolver = const Type* (*)();
 
-/// A value that starts with `count` numbers side by side, and crosses as a vector or a colour.
+/// Describes a value that starts with `count` adjacent numbers, and is passed as a vector or a
+/// colour.
 struct Packing {
     mcb_kind kind = MCB_NIL;
     std::uint8_t count = 0;
-    /// They are bytes, where 255 stands for 1.
+    /// The numbers are bytes, where 255 stands for 1.
     bool bytes = false;
 };
 
@@ -28,7 +29,7 @@ struct Field {
     Resolver owner;
     std::uint32_t index;
     bool writable;
-    /// Of a `Color`.
+    /// This is set for a property that has the specifier `Color`.
     Packing packing = {};
     mcb_direct get = nullptr;
     mcb_direct set = nullptr;
@@ -47,11 +48,11 @@ struct Method {
     std::uint32_t index;
     mcb_direct direct = nullptr;
     Span<Literal> defaults = {};
-    /// The signature of the host's virtual function that it overrides, as the host reads it.
+    /// The signature of the host's virtual function that it overrides, in the host's format.
     const char* overrides = nullptr;
 };
 
-/// A class, unless it has a packing.
+/// Describes a hosted class, or a vector or colour type if it has a packing.
 struct Binding {
     Resolver type;
     Packing packing = {};
@@ -71,7 +72,7 @@ constexpr Resolver type = &mirrorc::detail::linked_type<T>;
 template <class T>
 using Same = T;
 
-/// The body of a `FUNCTION(Signal)`. `arguments` are the addresses of its own.
+/// Implements a `FUNCTION(Signal)`. `arguments` are the addresses of that function's arguments.
 void emit(const void* object, const Function& signal, std::initializer_list<const void*> arguments);
 
 } // namespace mirrorc::bridge::rows

@@ -1,4 +1,5 @@
-// How a generated source lists its bindings. An empty one includes nothing else.
+// The types with which a generated shard lists its bindings. An empty shard includes only this
+// header.
 #pragma once
 
 #include <mirrorc/bridge/table.h>
@@ -18,7 +19,7 @@ struct Game {
     const char* hidden_by;
 };
 
-/// Builds the flat table from the bindings and the reflection tables.
+/// Builds the `mcb_game` table from the bindings and the reflection tables.
 MIRRORC_HIDDEN const mcb_game* table(const Game& game);
 
 } // namespace mirrorc::bridge::rows

@@ -1,5 +1,5 @@
-// How a member that is no property goes from one build of a library to the next. It goes as bytes
-// that hold no address, so the new build shares nothing with the old one.
+// Serialises the members that are not properties, for a reload. The bytes contain no address, so
+// the new build shares nothing with the old one.
 #pragma once
 
 #include <mirrorc/bridge.h>
@@ -12,15 +12,15 @@ namespace rows {
 
 /// What a member may mean to the other members of its object.
 enum class Role : std::uint8_t {
-    /// It says nothing of the others.
+    /// It says nothing about other members.
     Value,
     /// It may say that another member is ready for use.
     Flag,
     /// It may count or index the elements of another member.
     Count,
-    /// A function or constant text, which may lie in the library itself.
+    /// It is a function or constant text, which may be stored in the library itself.
     Code,
-    /// It holds what a `Flag` or a `Count` may describe.
+    /// It contains data that a `Flag` or a `Count` may describe.
     Holder,
 };
 
@@ -28,34 +28,35 @@ struct Unmarked {
     const char* name;
     Role role = Role::Holder;
     void* value = nullptr;
-    /// Appends the value, or says false if that cannot be carried.
+    /// Appends the value to `bytes`. Returns false if the value cannot be kept.
     bool (*write)(const void* value, std::string& bytes) = nullptr;
-    /// Null if `write` takes only an empty value.
+    /// Restores the value. This is null if `write` accepts only an empty value.
     void (*read)(void* value, std::string_view& bytes) = nullptr;
 };
 
 using UnmarkedVisitor = Callback<void(const Unmarked&)>;
 
 struct UnmarkedMembers {
-    /// The names of those in the structs that its containers and pointers hold.
+    /// The names of the unmarked members of structs that are in containers or behind pointers.
     const char* elsewhere = "";
-    /// Shows those in the object's own bytes, always in one order.
+    /// Visits the unmarked members that are stored in the object itself, always in the same order.
     void (*each)(void* object, UnmarkedVisitor show) = nullptr;
-    /// It changes with the fields of the class, and with the types of these members.
+    /// A hash that changes with the fields of the class, and with the types of these members.
     std::uint64_t layout = 0;
     bool has_destructor = false;
 };
 
 } // namespace rows
 
-/// The parse has chosen one of these for each member, and the compiler confirms it with `suits`.
+/// Each struct here is a carrier, which serialises one family of types. mirrorc chooses a carrier
+/// for each member, and the compiler confirms the choice with `suits`.
 namespace carry {
 
 using mirrorc::detail::is_valid;
 
-/// Of the host's object that has a class or a base with this `cpp_id` at this address, or zero.
+/// Returns the id of the host's object whose class or base `cpp_id` is at this address, or zero.
 std::uint64_t id_of_base(const void* address, std::uint64_t cpp_id);
-/// The reverse. Null if the object is gone, or has no such base.
+/// Does the reverse. Returns null if the object is gone, or has no such base.
 void* base_of_id(std::uint64_t id, std::uint64_t cpp_id);
 
 template <class T>
@@ -65,7 +66,7 @@ using EmptyCall = decltype(std::declval<const T&>().empty());
 template <class T>
 using ExpiredCall = decltype(std::declval<const T&>().expired());
 
-/// For what is not carried. Nothing is lost while it is empty.
+/// The carrier for a member that cannot be kept. Nothing is lost if the member is empty.
 struct Nothing {
     template <class T>
     static constexpr bool suits() {
@@ -167,7 +168,7 @@ struct Atomic {
     }
 };
 
-/// Whether an element of this type can be made and filled.
+/// Returns whether an element of this type can be constructed and then read.
 template <class Carrier, class T>
 constexpr bool can_make() {
     if constexpr (Carrier::template suits<T>())
@@ -175,7 +176,8 @@ constexpr bool can_make() {
     return false;
 }
 
-/// The key of a map's entry is constant only once it is in the map.
+/// Removes the `const` from the key of a map's entry, so that the entry can be read before it is
+/// inserted.
 template <class T>
 struct Loose {
     using Type = T;
@@ -305,7 +307,7 @@ rows::Unmarked describe(const char* name, rows::Role role, T& value) {
     }
 }
 
-/// A macro that the parse did not have may hide an unmarked member from the compiler.
+/// A macro that mirrorc's parse did not have may hide an unmarked member from the compiler.
 template <class T, class Use>
 void if_it_compiles(T* object, const Use& use) {
     if constexpr (std::is_invocable_v<const Use&, T&>)
@@ -317,7 +319,8 @@ void if_it_compiles(T* object, const Use& use) {
 
 MIRRORC_QUIET_END
 
-// For the body of `UnmarkedMembers::each`. The carrier comes last, since it may have commas.
+// The body of `UnmarkedMembers::each` uses these macros. The carrier comes last, since it may
+// contain commas.
 #define MIRRORC_SHOW_UNMARKED(path, role, ...)                                                     \
     carry::if_it_compiles(                                                                         \
         static_cast<MirrorcType*>(object), [&](auto& self) -> decltype(void(self.path)) {          \

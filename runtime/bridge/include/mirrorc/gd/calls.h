@@ -1,4 +1,5 @@
-// How the methods that `mirrorc godot-api` writes call Godot: by pointer calls, with no variants.
+// Implements the methods in `godot_classes.h`. They use Godot's pointer calls, which need no
+// variants.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -7,7 +8,7 @@
 
 namespace mirrorc::gd::detail {
 
-/// Set before any method is found.
+/// This is set before any method is looked up.
 extern MIRRORC_HIDDEN std::atomic<const Interface*> known_interface;
 extern MIRRORC_HIDDEN const Cell no_cell;
 
@@ -15,7 +16,7 @@ inline const Interface& engine() {
     return *known_interface.load(std::memory_order_relaxed);
 }
 
-/// An object that remembers its cell, so that a call need not look its id up.
+/// A handle that caches its object's `Cell`, so that a call need not look up the id.
 class Instance : public bridge::Object {
 public:
     Instance() = default;
@@ -28,11 +29,11 @@ public:
         return *this;
     }
 
-    /// It is this object's only if it has this object's id.
+    /// Returns the cached cell. It describes this object only if it has this object's id.
     const Cell* cell() const { return cell_.load(std::memory_order_acquire); }
     /// Asks Godot for the object's address, which is null once the object is freed.
     void* find_address() const;
-    /// Takes the result of a call. `is_retained` says that Godot has added a reference for it.
+    /// Stores the result of a call. `is_retained` says that Godot has already added a reference.
     void adopt(std::uint64_t object, bool is_retained) {
         const bool is_counted = (object & counted_bit) != 0;
         assume(object, is_retained || (is_counted && bridge::detail::retain(object)));
@@ -51,17 +52,17 @@ struct Method {
 };
 
 struct Target {
-    /// Null if the call cannot be made.
+    /// Godot's method bind, or null if the call cannot be made.
     const void* bind;
     void* object;
 };
 
-/// These log why they fail. `self` is null for a static method.
+/// These functions log the reason when they fail. `self` is null for a static method.
 Target find_target(Method& method, const Instance* self);
 bool find_argument(const Method& method, const Instance& object, void*& address);
 bool write_slot(const Method& method, VariantType type, Ref value, void* slot);
 void read_slot(const Method& method, VariantType type, const void* slot, Ref value);
-/// Destroys the slot too.
+/// Converts the `String` in a slot, and destroys it.
 std::string take_string(void* slot);
 
 template <class T>
@@ -107,7 +108,7 @@ using Wide =
     std::conditional_t<std::is_same_v<T, bool>, std::uint8_t,
                        std::conditional_t<std::is_floating_point_v<T>, double, std::int64_t>>;
 
-/// Room for a value that owns memory of Godot's. Zeros are an empty one.
+/// Storage for a Godot value that owns memory. All zeros is a valid empty value.
 struct Slot {
     explicit Slot(VariantType held) : type(held) {}
     Slot(const Slot&) = delete;
@@ -117,7 +118,8 @@ struct Slot {
     VariantType type;
 };
 
-/// Godot's form of an argument, while the call lasts. `address` is null if there is none.
+/// An argument in Godot's format, for the duration of a call. `address` is null if the conversion
+/// failed.
 template <class T, class = void>
 struct Argument {
     Argument(const Method& method, const T& value) {
@@ -217,7 +219,8 @@ MIRRORC_INLINE Result<R> call_with([[maybe_unused]] const Method& method, Target
     }
 }
 
-/// A call that cannot be made logs why, and gives zero or an empty value.
+/// Calls a method. If the call cannot be made, this logs the reason and returns zero or an empty
+/// value.
 template <class R, class... A>
 MIRRORC_INLINE Result<R> call(Method& method, const Instance* self, const A&... arguments) {
     Target target = {method.bind.load(std::memory_order_acquire), nullptr};

@@ -1,4 +1,4 @@
-// What a game library and the Godot extension know of each other, beyond the table.
+// The interface between a game library and the Godot extension, in addition to `mcb_game`.
 //
 // A value of one of Godot's own types has the kind `MCB_NATIVE` plus the number of that type. Its
 // bytes are:
@@ -18,7 +18,7 @@
 
 namespace mirrorc::gd {
 
-/// What a `Variant` holds. The numbers are those of Godot's `Variant.Type`.
+/// The type of the value in a `Variant`. The numbers are those of Godot's `Variant.Type`.
 // clang-format off
 enum class VariantType : std::uint8_t {
     Nil, Bool, Int, Float, String, Vector2, Vector2i, Rect2, Rect2i, Vector3, Vector3i, Transform2D,
@@ -33,13 +33,13 @@ namespace detail {
 
 struct TypeFacts {
     const char* name;
-    /// The table's own kind for it, if there is one.
+    /// Its `mcb_kind`, or `MCB_NATIVE` if it has none of its own.
     std::uint32_t kind = MCB_NATIVE;
-    /// Of a value that is copied as bytes, or of each such element of a packed array.
+    /// The size of a value that is copied as bytes, or of each such element of a packed array.
     std::uint8_t size = 0;
 };
 
-/// By `VariantType`.
+/// The index is a `VariantType`.
 inline constexpr TypeFacts type_facts[] = {{"Variant", MCB_NIL},
                                            {"bool", MCB_BOOL, 1},
                                            {"int", MCB_INT, 8},
@@ -89,13 +89,13 @@ constexpr bool is_packed(VariantType type) {
     return type > VariantType::Array;
 }
 
-/// The kind with which a value of this type crosses the table.
+/// Returns the kind of the `mcb_value` in which a value of this type is passed.
 constexpr std::uint32_t kind_of(VariantType type) {
     const std::uint32_t kind = facts(type).kind;
     return kind == MCB_NATIVE ? kind + static_cast<std::uint32_t>(type) : kind;
 }
 
-/// The reverse. It gives `Nil` for a kind that Godot does not have.
+/// Does the reverse. Returns `Nil` for a kind that Godot does not have.
 constexpr VariantType type_of_kind(std::uint32_t kind) {
     using T = VariantType;
     constexpr T own[] = {T::Nil,      T::Bool,    T::Int,     T::Float,    T::String,
@@ -107,10 +107,11 @@ constexpr VariantType type_of_kind(std::uint32_t kind) {
     return kind - MCB_NATIVE < type_count && kind_of(type) == kind ? type : T::Nil;
 }
 
-/// In the id of a `RefCounted`.
+/// Godot sets this bit in the id of a `RefCounted`.
 inline constexpr std::uint64_t counted_bit = std::uint64_t{1} << 63;
 
-/// Where an object is, for as long as `id` is that object's. A cell is never freed.
+/// Stores an object's address for as long as `id` is that object's. A cell is reused, but never
+/// freed.
 struct Cell {
     static constexpr std::uint64_t vacant = ~std::uint64_t{0};
 
@@ -120,7 +121,7 @@ struct Cell {
 
 /// The game calls this method on the object zero. The reply is the address of the `Interface`.
 inline constexpr const char* interface_method = "mirrorc_godot_interface_1";
-/// To connect to this signal of a holder makes the listener the value that it holds.
+/// Connecting to this signal of a holder stores the listener in the holder, as a `Callable`.
 inline constexpr const char* callable_signal = "a Callable";
 
 /// A `slot` is one of Godot's values as a pointer call passes it, and the type `Nil` stands for a
@@ -128,23 +129,24 @@ inline constexpr const char* callable_signal = "a Callable";
 struct Interface {
     void (*pointer_call)(const void* bind, void* object, const void* const* slots, void* result);
     std::uint64_t (*id_of)(const void* object);
-    /// Each of the next two gives null if there is none.
+    /// Each of the next two returns null if it finds nothing.
     const void* (*find_method)(const char* owner, const char* name, std::uint32_t hash);
     const Cell* (*find_object)(std::uint64_t id);
     bool (*is_class)(std::uint64_t id, const char* name);
-    /// A `RefCounted` is freed again unless the reply retains it.
+    /// Creates an object. A `RefCounted` is freed again unless the reply retains it.
     void (*instantiate)(const char* name, const mcb_reply* reply);
 
     std::int64_t (*new_string)(void* slot, const char* text, std::int64_t size);
     void (*new_name)(void* slot, const char* text, std::int64_t size);
-    /// Gives the whole size, whatever fits.
+    /// Copies as much text as fits, and returns the size of the whole text.
     std::int64_t (*read_string)(const void* slot, char* text, std::int64_t room);
-    /// Assigns to a slot, which may be all zeros. It says whether the value converts.
+    /// Assigns to a slot, which may be all zeros. Returns whether the value converts.
     bool (*write)(VariantType type, const mcb_value* value, void* slot);
     void (*read)(VariantType type, const void* slot, const mcb_reply* reply);
     void (*destroy)(VariantType type, void* slot);
 
-    /// Gives a holder of the `Callable` or `Signal` with this name. It lasts until the next frame.
+    /// Returns a holder of the `Callable` or `Signal` with this name. It lives until the next
+    /// frame.
     std::uint64_t (*new_holder)(VariantType type, std::uint64_t object, const char* name);
     /// Calls a method of any value.
     void (*call_value)(const mcb_value* target, const char* method, const mcb_value* arguments,

@@ -1,4 +1,5 @@
-// Windows would take a path's narrow text for the system's code page.
+// Makes a path from UTF-8. On Windows, `path` would assume that narrow text is in the system's code
+// page.
 #pragma once
 
 #include <filesystem>
