@@ -1,4 +1,4 @@
-//! What differs between platforms, apart from the rules of layout.
+//! The differences between platforms, apart from the rules of layout.
 
 use mirrorc_model::Scalar;
 use mirrorc_model::broma::Platform::{self, Android32, Android64, Imac, Ios, Linux, M1, Win};
@@ -75,7 +75,7 @@ pub fn pointer_size(platform: Platform) -> u64 {
     if platform == Android32 { 4 } else { 8 }
 }
 
-/// A built-in type, or a standard alias of one, with the built-in type's spelling.
+/// Looks up a built-in type, or a standard alias of one. Also returns the built-in type's spelling.
 pub fn scalar(platform: Platform, name: &str) -> Option<(Scalar, &'static str)> {
     let long = if platform == Win { 4 } else { pointer_size(platform) };
     let either = |is_long, a, b| if is_long { a } else { b };
@@ -119,7 +119,7 @@ pub fn scalar(platform: Platform, name: &str) -> Option<(Scalar, &'static str)> 
     all.into_iter().find(|(_, spelling)| *spelling == name)
 }
 
-/// The containers whose size does not depend on what they hold.
+/// The containers whose size does not depend on their element type.
 #[derive(Clone, Copy)]
 pub enum Container {
     String,

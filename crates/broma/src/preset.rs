@@ -1,4 +1,5 @@
-//! What the Geode bindings leave to Geode's C++ headers, as Broma of our own.
+//! The Geode preset. It declares, in Broma, the types that the Geode bindings leave to Geode's C++
+//! headers.
 
 use crate::syntax::{BromaFile, FieldContent, FunctionSyntax, TypeSyntax, TypeSyntaxKind, split};
 use camino::Utf8Path;
@@ -18,8 +19,8 @@ const GEODE: [(&str, &str); 5] = [
 pub const GEODE_PARTIAL: [&str; 5] =
     ["cocos2d::*", "FMOD::*", "pugi::*", "DS_Dictionary", "CCContentManager"];
 
-/// The part of the preset that `files` need and that the project's `own` declarations do not
-/// replace. Its files are named as if they lay in `folder`.
+/// Returns the part of the preset that `files` need and that the project's `own` declarations do
+/// not replace. Its files are named as if they were in `folder`.
 pub fn geode<'a>(
     folder: &Utf8Path,
     files: impl Iterator<Item = &'a BromaFile>,
@@ -29,7 +30,7 @@ pub fn geode<'a>(
         |(name, text): (&str, &str)| crate::parse(&folder.join(name), text.as_bytes(), None);
     let mut preset = GEODE.into_iter().map(parse).collect::<Result<Vec<_>>>()?;
 
-    let mut needed = Mentions::default();
+    let mut needed = MentionedTypes::default();
     files.for_each(|file| needed.add_file(file, true));
     own.iter().for_each(|file| needed.add_file(file, true));
     loop {
@@ -51,8 +52,9 @@ pub fn geode<'a>(
     Ok(preset)
 }
 
-/// The game has no build for Linux, though that is the default platform on a Linux machine. Files
-/// that locate functions there describe another game with the same conventions.
+/// Refuses `linux`, which is the default on a Linux machine although the game has no build for it.
+/// Files that locate functions on Linux are accepted, since they describe another game with the
+/// same conventions.
 pub(crate) fn check_platform(platform: Platform, files: &[BromaFile]) -> Result<()> {
     let is_located = |function: &FunctionSyntax| {
         function.head.linked.has(platform) || function.bindings.number(platform).is_some()
@@ -74,11 +76,11 @@ pub(crate) fn check_platform(platform: Platform, files: &[BromaFile]) -> Result<
     Err(Diagnostic::new(Code::InvalidProject, message).note(note).help(help).into())
 }
 
-/// Names of types, without their scopes.
+/// The names of the types that some declarations use, without their scopes.
 #[derive(Default)]
-struct Mentions(FxHashSet<String>);
+struct MentionedTypes(FxHashSet<String>);
 
-impl Mentions {
+impl MentionedTypes {
     fn has(&self, name: &str) -> bool {
         self.0.contains(split(name).1)
     }
@@ -89,7 +91,8 @@ impl Mentions {
         }
     }
 
-    /// Unless `all` is set, only the declarations that are mentioned already count.
+    /// Adds the types that the file uses. Unless `all` is set, this looks only at declarations that
+    /// are already in the set.
     fn add_file(&mut self, file: &BromaFile, all: bool) {
         for class in &file.classes {
             if !all && !self.has(&class.head.name) {

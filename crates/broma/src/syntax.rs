@@ -1,4 +1,4 @@
-//! A file as it is written, for all platforms.
+//! The syntax tree of a Broma file, which covers all platforms.
 
 pub use crate::platform::Platforms;
 use camino::Utf8PathBuf;
@@ -7,9 +7,9 @@ use mirrorc_model::broma::{COUNTED, DEFAULTED, MethodRole, Platform};
 use mirrorc_model::{Metadata, Passing};
 use std::{fmt, ops::Range};
 
-/// Those that Broma itself has.
+/// The attributes that Broma itself has.
 pub const ATTRIBUTES: [&str; 6] = ["link", "missing", "depends", "docs", "renamed_from", "since"];
-/// Those that mirrorc adds.
+/// The attributes that mirrorc adds.
 pub const OWN_ATTRIBUTES: [&str; 6] = [COUNTED, "binary", "length", "entries", "partial", "symbol"];
 
 #[derive(Debug, Default)]
@@ -20,7 +20,7 @@ pub struct BromaFile {
     pub functions: Vec<FunctionSyntax>,
     pub enums: Vec<EnumSyntax>,
     pub aliases: Vec<Alias>,
-    /// Those that became metadata under their own name.
+    /// The attributes that became metadata under their own name.
     pub attributes: Vec<(String, Range<usize>)>,
     /// The enums of a C++ header that only a compiler can read.
     pub unread_enums: Vec<DeclarationHead>,
@@ -48,15 +48,15 @@ impl BromaFile {
     }
 }
 
-/// What every declaration has.
+/// The parts that every declaration has.
 #[derive(Clone, Debug)]
 pub struct DeclarationHead {
-    /// Qualified, unless it is a member's.
+    /// The name, which is qualified unless it is a member's.
     pub name: String,
     pub at: Range<usize>,
-    /// Where it exists.
+    /// The platforms on which it exists.
     pub platforms: Platforms,
-    /// Where the library exports it.
+    /// The platforms on which the library exports it.
     pub linked: Platforms,
     /// Its doc comment and its other attributes.
     pub metadata: Metadata,
@@ -66,7 +66,7 @@ pub struct DeclarationHead {
 pub struct ClassSyntax {
     pub head: DeclarationHead,
     pub is_struct: bool,
-    /// Some field stands after `private:` or `protected:`.
+    /// Some field is declared after `private:` or `protected:`.
     pub has_private_field: bool,
     pub bases: Vec<BaseSyntax>,
     pub fields: Vec<FieldSyntax>,
@@ -118,11 +118,12 @@ pub struct FunctionSyntax {
 pub struct ParameterSyntax {
     pub name: String,
     pub ty: TypeSyntax,
-    /// Only a literal is kept, since anything else may name what C++ does not get to see.
+    /// The default argument, if it is a literal. Anything else may use a name that the stand-in
+    /// lacks.
     pub default: Option<String>,
 }
 
-/// What follows `=`: an address or a size for each platform.
+/// The list after `=`, with an address or a size for each platform.
 #[derive(Clone, Debug, Default)]
 pub struct PlatformValues(pub Vec<(Platforms, Binding)>);
 
@@ -133,7 +134,8 @@ pub enum Binding {
 }
 
 impl PlatformValues {
-    /// `m1` counts before `mac`, and that before a value for all platforms.
+    /// Returns the most specific value: `m1` overrides `mac`, which overrides a value for all
+    /// platforms.
     pub fn on(&self, platform: Platform) -> Option<Binding> {
         let fitting = self.0.iter().filter(|(platforms, _)| platforms.has(platform));
         fitting.min_by_key(|(platforms, _)| platforms.count()).map(|(_, binding)| *binding)
@@ -204,7 +206,7 @@ impl fmt::Display for TypeSyntax {
     }
 }
 
-/// `a::b` and `c` for `a::b::c`.
+/// Splits `a::b::c` into `a::b` and `c`.
 pub fn split(name: &str) -> (&str, &str) {
     name.rsplit_once("::").unwrap_or(("", name))
 }

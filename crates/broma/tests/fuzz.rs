@@ -1,4 +1,5 @@
-//! Damages a file at random. Whatever comes of it is read, or refused at a place inside it.
+//! Damages a file at random. The result must be accepted, or refused with a location inside the
+//! file.
 
 use fastrand::Rng;
 use mirrorc_broma::{BromaInput, build, enums_of_header, parse};
@@ -67,7 +68,8 @@ fn damaged(random: &mut Rng, pieces: &[&[u8]]) -> Vec<u8> {
                     .repeat(random.usize(1..80));
                 parts.splice(at..at, run);
             }
-            // One word for another often leaves a file that parses, and so reaches the layout.
+            // Swapping one word for another often leaves a file that parses, which tests the layout
+            // too.
             _ if is_word(parts[at]) && is_word(other) => parts[at] = other,
             _ => {}
         }

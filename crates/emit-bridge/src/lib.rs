@@ -1,7 +1,8 @@
-//! The emitter of a game library's flat table. `runtime/bridge` is the game's side of it.
+//! The back end for game libraries. `runtime/bridge` turns its output into the `mcb_game` table.
 //!
-//! `<Module>/BridgeUnity_N.gen.cpp` says which classes of the module and its dependencies a host
-//! sees, and defines their signals. The first holds the library's entry point too.
+//! `<Module>/BridgeUnity_N.gen.cpp` lists the classes of the module and its dependencies that a
+//! host sees, and defines their signals. The first of these files also has the library's entry
+//! point.
 
 mod rows;
 mod shards;

@@ -15,7 +15,7 @@ fn resolver(def: &TypeDef) -> String {
     format!("{ROWS}type<{}>", def.cpp)
 }
 
-/// Without the defaults at its end.
+/// Removes the default initialisers at the end of a list.
 fn trimmed(mut fields: Vec<String>) -> Vec<String> {
     while fields.last().is_some_and(|last| last == "{}") {
         fields.pop();
@@ -23,7 +23,7 @@ fn trimmed(mut fields: Vec<String>) -> Vec<String> {
     fields
 }
 
-/// Writes the struct, and gives the address of its `Binding`.
+/// Writes the struct with a type's rows, and returns the address of its `Binding`.
 pub fn binding<'a>(
     out: &mut Writer,
     surface: &HostSurface<'a>,
@@ -105,7 +105,7 @@ fn class(out: &mut Writer, surface: &HostSurface, def: &TypeDef, hosted: &Hosted
     ]
 }
 
-/// How a direct call reads and writes it, if one can.
+/// Returns the C++ struct with which a direct call reads and writes this type, if there is one.
 fn wire(surface: &HostSurface, ty: &Type, cpp: &str) -> Option<String> {
     match ty {
         Type::Scalar { .. } | Type::Enum { .. } => Some(format!("{ROWS}Number<{cpp}>")),
@@ -174,7 +174,7 @@ fn method(
     trimmed(vec![resolver(owner), method.index.to_string(), direct, defaults, overridden])
 }
 
-/// Writes the callee of a direct call, and gives that call.
+/// Writes the callee of a direct call, and returns the expression for its `mcb_direct`.
 fn direct(
     out: &mut Writer,
     surface: &HostSurface,
@@ -212,7 +212,7 @@ fn direct(
     Some(format!("{ROWS}direct<{}>()", types.join(", ")))
 }
 
-/// The fields of a `Literal`, if the default argument means the same in every scope.
+/// Returns the fields of a `Literal`, if the default argument means the same in every scope.
 fn literal(surface: &HostSurface, value: &Value, text: &str) -> Option<String> {
     match &value.ty {
         Type::Scalar { kind } => {

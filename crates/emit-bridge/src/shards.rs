@@ -1,4 +1,4 @@
-//! `BridgeUnity_N.gen.cpp`.
+//! Writes `BridgeUnity_N.gen.cpp`.
 
 use crate::{BridgeFile, rows, signals};
 use mirrorc_emit::cpp::{definitions, include, without_macros};
@@ -9,7 +9,8 @@ use mirrorc_model::{Model, Module, Type, TypeDef};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 
-/// Any module may be built as a game library, with those that it depends on inside it.
+/// Returns the shards of every module. Any module may be built as a game library, which then
+/// includes the modules that it depends on.
 pub fn all<'a>(
     model: &'a Model,
     catalog: &'a Catalog<'a>,
@@ -100,13 +101,14 @@ fn shard<'a>(
 fn includes(out: &mut Writer, surface: &HostSurface, group: &HeaderGroup) {
     group.headers.iter().for_each(|header| include(out, &header.include));
     definitions::include_all(out, group, &[]);
-    // A direct call builds each vector, even one that its function takes by reference.
+    // A direct call constructs each vector, even one that its function takes by reference, so it
+    // needs the definition.
     let classes = group.types.iter().filter_map(|def| surface.classes.get(&def.name));
     let packed = classes.flat_map(Hosted::types).filter(|ty| surface.packing(ty).is_some());
     let headers = packed.filter_map(|ty| group.catalog.header_of(surface.struct_of(ty)?));
     let headers = headers.filter(|header| !group.headers.contains(header)).map(|it| &it.include);
     headers.collect::<BTreeSet<_>>().into_iter().for_each(|header| {
-        // Another module's spelling may rest on a folder that only that one searches.
+        // Another module's header may be in a folder that only that module searches.
         put!(out, "#if __has_include(\"{header}\")\n#include \"{header}\"\n#endif");
     });
 }

@@ -1,4 +1,5 @@
-//! The members of a hosted class that are no properties, for a reload to carry or to name.
+//! Describes the members of a hosted class that are not properties, so that a reload can keep them
+//! or name them in a warning.
 
 use crate::rows::ROWS;
 use mirrorc_emit::{Writer, escape::c_string, hash, put};
@@ -10,21 +11,23 @@ use mirrorc_model::{
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-/// What lies in the own bytes of an object.
+/// The members that are stored in an object itself, and not behind a pointer.
 #[derive(Default)]
-struct Contents<'a> {
-    /// Each with its path from the object, and whether that path leads to it.
+struct ObjectContents<'a> {
+    /// Each unmarked member, with its path from the object and whether C++ can access it by that
+    /// path.
     members: Vec<(String, &'a UnmarkedMember, bool)>,
-    /// The paths of all fields so far. One of a derived class hides that of a base.
+    /// The paths of all fields so far. A field of a derived class hides a base's field of the same
+    /// name.
     paths: BTreeSet<String>,
     /// A text that changes with the layout.
     layout: String,
     has_destructor: bool,
-    /// The types of the properties that keep their parts elsewhere.
+    /// The types of the properties whose contents are stored outside the object.
     holders: Vec<&'a Type>,
 }
 
-/// The class, and then each of its reflected bases once.
+/// Returns the class, and then each of its reflected bases once.
 fn lineage<'a>(surface: &HostSurface<'a>, def: &'a TypeDef) -> Vec<&'a TypeDef> {
     let mut all = vec![def];
     let mut next = 0;
@@ -39,8 +42,8 @@ fn lineage<'a>(surface: &HostSurface<'a>, def: &'a TypeDef) -> Vec<&'a TypeDef> 
     all
 }
 
-/// Whether a load gives such a struct its properties and nothing else. An alias may name only one
-/// of the names that a union has for each number.
+/// Whether a load sets only the properties of such a struct. An alias does not count, since it may
+/// reflect only one of the names that a union has for each number.
 fn is_loaded_by_properties(def: &TypeDef) -> bool {
     def.origin != TypeOrigin::Alias && def.functions.iter().all(|it| it.name != "FromSaved")
 }
@@ -49,7 +52,7 @@ fn is_saved(property: &Property) -> bool {
     property.is_field() && !property.metadata.has(keys::NO_SERIALIZE)
 }
 
-impl<'a> Contents<'a> {
+impl<'a> ObjectContents<'a> {
     fn add(&mut self, surface: &HostSurface<'a>, def: &'a TypeDef, prefix: &str) {
         for class in lineage(surface, def) {
             self.has_destructor |= class.unmarked.has_destructor;
@@ -76,7 +79,7 @@ impl<'a> Contents<'a> {
     }
 }
 
-/// The unmarked members of the structs that lie in containers or behind owning pointers.
+/// Returns the unmarked members of the structs that are in containers or behind owning pointers.
 fn names_elsewhere<'a>(surface: &HostSurface<'a>, mut pending: Vec<&'a Type>) -> BTreeSet<String> {
     let (mut seen, mut names) = (BTreeSet::new(), BTreeSet::new());
     while let Some(ty) = pending.pop() {
@@ -125,9 +128,9 @@ fn show(out: &mut Writer, path: &str, member: &UnmarkedMember, is_reachable: boo
     put!(out, "MIRRORC_SHOW_UNMARKED{suffix}({path}, {:?}, {carrier});", member.role);
 }
 
-/// Gives the initialiser of `Binding::unmarked`.
+/// Returns the initialiser of `Binding::unmarked`.
 pub fn row<'a>(out: &mut Writer, surface: &HostSurface<'a>, def: &'a TypeDef) -> String {
-    let mut contents = Contents::default();
+    let mut contents = ObjectContents::default();
     contents.add(surface, def, "");
     let elsewhere = Vec::from_iter(names_elsewhere(surface, contents.holders)).join(", ");
     if contents.members.is_empty() {

@@ -2,7 +2,8 @@
 
 use mirrorc_emit::{Writer, put, start_from};
 
-/// Godot's tag, a preprocessor's test, and what stands before and after the name of a library.
+/// For each system: Godot's tag, a preprocessor test, and the prefix and suffix of a library's
+/// name.
 const SYSTEMS: [(&str, &str, &str, &str); 3] = [
     ("windows", "#if defined(_WIN32)", "", ".dll"),
     ("macos", "#elif defined(__APPLE__)", "lib", ".dylib"),

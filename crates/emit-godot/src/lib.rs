@@ -1,6 +1,6 @@
-//! The Godot emitter. The GDExtension in `runtime/godot` shows a game library's table to Godot.
+//! The Godot emitter. The extension in `runtime/godot` registers a game library with Godot.
 //!
-//! | File | Holds | Part of |
+//! | File | Contains | Part of |
 //! |---|---|---|
 //! | `<Module>/BridgeUnity_N.gen.cpp` | the classes | the game library |
 //! | `<Module>/<Module>.extension.cpp` | the entry point | the extension |

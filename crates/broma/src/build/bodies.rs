@@ -1,8 +1,8 @@
-//! Finds the inline bodies that would not compile, or not do the same, in a stand-in.
+//! Finds the inline bodies that would not compile in a stand-in, or would behave differently there.
 
 use super::classes::ClassDraft;
-use super::members::Bound;
-use super::reasons::{self, Why};
+use super::members::MethodBinding;
+use super::reasons::{self, OmissionReason};
 use crate::syntax;
 use mirrorc_model::broma::{self, BromaCall, BromaFieldContent, MethodRole};
 use mirrorc_scan::{Lexer, TokenKind};
@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 #[derive(Clone, Default)]
 pub struct UnusableNames<'a> {
     pub absent: FxHashSet<&'a str>,
-    /// A stand-in dispatches these even after `Base::`.
+    /// A stand-in calls these functions virtually, even after `Base::`.
     pub virtuals: FxHashSet<&'a str>,
 }
 
@@ -31,11 +31,12 @@ impl UnusableNames<'_> {
     }
 }
 
-/// Leaving out one body may break another.
+/// Leaves out each body that uses an unusable name. This repeats, since leaving out one body may
+/// break another.
 pub fn drop_broken_bodies<'a>(
     draft: &ClassDraft<'a>,
     present: &[(&'a syntax::FunctionSyntax, usize)],
-    bound: &mut [Bound],
+    bound: &mut [MethodBinding],
     names: &mut UnusableNames<'a>,
 ) {
     for field in &draft.entry.structure.0.fields {
@@ -59,7 +60,7 @@ pub fn drop_broken_bodies<'a>(
             };
             match names.first_in(method) {
                 Some(name) if method.call == BromaCall::Body => {
-                    (*entry, changed) = (Err(Why::about(reasons::BODY, name)), true)
+                    (*entry, changed) = (Err(OmissionReason::about(reasons::BODY, name)), true)
                 }
                 Some(_) => method.body = None,
                 None => {}

@@ -1,10 +1,10 @@
 //! Makes a type of the model, and its stand-in, from a class that has been laid out.
 
-use super::SettledTypes;
+use super::LibraryBuilder;
 use super::bodies::UnusableNames;
 use super::index::IndexedClass;
 use super::layout::{ClassLayout, PlacedField};
-use super::reasons::{self, Why};
+use super::reasons::{self, OmissionReason};
 use crate::syntax::{DeclarationHead, split};
 use mirrorc_diagnostics::Diagnostic;
 use mirrorc_model::broma::{self, BromaFieldContent, MemberKind, MethodRole};
@@ -13,18 +13,18 @@ use mirrorc_model::{
 };
 use rustc_hash::FxHashSet;
 
-/// What is being made of one class.
+/// The results for one class, while they are being built.
 pub struct ClassDraft<'a> {
     pub entry: &'a IndexedClass<'a>,
     pub def: TypeDef,
     pub class: broma::BromaClass,
-    /// Each with the file that declares it.
-    pub left_out: Vec<(MemberKind, usize, DeclarationHead, Why)>,
+    /// The members that are left out, each with the index of the file that declares it.
+    pub left_out: Vec<(MemberKind, usize, DeclarationHead, OmissionReason)>,
     pub unhooked: Vec<broma::BromaOmission>,
     pub problems: Vec<Diagnostic>,
 }
 
-impl<'a> SettledTypes<'a> {
+impl<'a> LibraryBuilder<'a> {
     pub(super) fn add_classes(&mut self, order: &[usize]) -> Result<(), Vec<Diagnostic>> {
         let mut problems = Vec::new();
         let mut tables: Vec<_> = order.iter().map(|_| None).collect();
@@ -103,7 +103,7 @@ impl<'a> SettledTypes<'a> {
         }
     }
 
-    /// The file whose base address its functions count from.
+    /// Returns the file whose base address the class's functions are relative to.
     fn binary_of(&self, entry: &IndexedClass) -> usize {
         let named = entry.attribute("binary").and_then(|name| {
             self.index.files.iter().position(|file| file.path.file_name() == Some(name))
@@ -111,7 +111,8 @@ impl<'a> SettledTypes<'a> {
         named.unwrap_or(entry.file)
     }
 
-    /// The runtime calls these three, without arguments.
+    /// Checks that a `[[counted]]` class has the three functions that the runtime calls without
+    /// arguments.
     fn check_counting(&self, draft: &mut ClassDraft) {
         let has = |name: &str| {
             let is_small = |result: &Value| match result.ty {
@@ -140,8 +141,8 @@ impl<'a> SettledTypes<'a> {
         let mut bases = Vec::new();
         for (written, placed) in draft.entry.class.bases.iter().zip(&record.bases) {
             let why = match placed {
-                (None, _) => Why::about(reasons::UNDECLARED, &written.ty),
-                (_, Err(gap)) => Why(reasons::OFFSET, gap.clone()),
+                (None, _) => OmissionReason::about(reasons::UNDECLARED, &written.ty),
+                (_, Err(unknown_offset)) => OmissionReason(reasons::OFFSET, unknown_offset.clone()),
                 (Some(id), Ok(offset)) => {
                     bases.push((*offset, !self.record(*id).is_empty, *id));
                     if self.count_base(record, *id) == 1 {
@@ -149,14 +150,14 @@ impl<'a> SettledTypes<'a> {
                         draft.def.bases.push(Base { name, is_virtual: false });
                         continue;
                     }
-                    Why::plain(reasons::TWICE)
+                    OmissionReason::plain(reasons::TWICE)
                 }
             };
             let (name, at) = (written.ty.to_string(), written.ty.at.clone());
             let head = DeclarationHead { name, at, ..draft.entry.class.head.clone() };
             draft.left_out.push((MemberKind::Base, draft.entry.file, head, why));
         }
-        // An empty base shares its offset with the next, and must stay before it.
+        // An empty base shares its offset with the next base, and must come before it.
         bases.sort_by_key(|&(offset, takes_room, _)| (offset, takes_room));
         for (offset, _, id) in bases {
             let name = &self.index.classes[id].class.head.name;
@@ -175,7 +176,7 @@ impl<'a> SettledTypes<'a> {
         let mut names = FxHashSet::from_iter([split(&structure.head.name).1]);
         for (field, placed) in structure.fields.iter().zip(&record.fields) {
             let head = &field.head;
-            let mut leave_out = |why: &Why| {
+            let mut leave_out = |why: &OmissionReason| {
                 draft.left_out.push((MemberKind::Field, file, head.clone(), why.clone()))
             };
             let PlacedField { offset, layout, ty } = match placed {
@@ -196,7 +197,7 @@ impl<'a> SettledTypes<'a> {
                 }
                 match &ty.shape {
                     Err(why) => leave_out(why),
-                    Ok(_) if !is_free => leave_out(&Why::plain(reasons::CLASH)),
+                    Ok(_) if !is_free => leave_out(&OmissionReason::plain(reasons::CLASH)),
                     Ok(shape) => draft.def.properties.push(Property {
                         name: head.name.clone(),
                         cpp_name: head.name.clone(),

@@ -1,5 +1,5 @@
 //! Completes a class of the Broma files from a declaration of the project or of the preset. That
-//! declaration gives the structure, and the Broma file keeps giving the addresses.
+//! declaration provides the structure, and the Broma file still provides the addresses.
 
 use super::index::IndexedClass;
 use crate::platform;
@@ -51,7 +51,7 @@ fn are_same(platform: Platform, left: Vec<&TypeSyntax>, right: Vec<&TypeSyntax>)
     left.len() == right.len() && left.iter().zip(right).all(|(a, b)| is_same_type(platform, a, b))
 }
 
-/// One may leave out a namespace that the other gives. A `const` at the top makes no difference.
+/// Compares two types, of which one may omit a namespace. A top-level `const` makes no difference.
 fn is_same_type(platform: Platform, left: &TypeSyntax, right: &TypeSyntax) -> bool {
     let is_same_target =
         |a: &TypeSyntax, b: &TypeSyntax| a.is_const == b.is_const && is_same_type(platform, a, b);

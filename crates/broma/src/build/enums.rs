@@ -1,6 +1,6 @@
 //! Enums and aliases.
 
-use super::{SettledTypes, invalid};
+use super::{LibraryBuilder, invalid};
 use crate::syntax::{EnumSyntax, split};
 use mirrorc_diagnostics::Diagnostic;
 use mirrorc_model::{Enumerator, Scalar, Type, TypeDef, TypeKind, broma};
@@ -13,14 +13,15 @@ fn holds(scalar: Scalar, value: i128) -> bool {
     }
 }
 
-impl SettledTypes<'_> {
+impl LibraryBuilder<'_> {
     pub(super) fn add_enums(&mut self) -> Result<(), Vec<Diagnostic>> {
         let mut problems = Vec::new();
         for &(item, file) in &self.index.enums {
             let (written, name) = (self.index.files[file], &item.head.name);
             let Some((scalar, spelling)) = self.underlying(item) else {
-                // A header may rest on what only a compiler knows, so that is no error there.
-                let why = super::Why::plain(super::reasons::UNREAD);
+                // A header's enum may depend on types that only a compiler knows, so this is not an
+                // error.
+                let why = super::OmissionReason::plain(super::reasons::UNREAD);
                 self.leave_out(broma::MemberKind::Enum, name, (written, &item.head), why);
                 self.enums.push(None);
                 continue;
@@ -67,12 +68,12 @@ impl SettledTypes<'_> {
         let fits = |scalar| item.is_scoped || item.enumerators.iter().all(|it| holds(scalar, it.1));
         let fitting = [(Scalar::I32, "int")].into_iter().chain(wider).find(|it| fits(it.0));
         let (scalar, spelling) = fitting.unwrap_or((Scalar::U64, "unsigned long long"));
-        // Microsoft's compiler cuts the values down instead.
+        // Microsoft's compiler truncates the values instead of widening the enum.
         (scalar.size() == 4 || !self.input.platform.is_microsoft())
             .then(|| (scalar, spelling.into()))
     }
 
-    /// Bodies may use them.
+    /// Adds the aliases to the library, since inline bodies may use them.
     pub(super) fn add_aliases(&mut self) {
         for alias in &self.index.aliases {
             let resolved = self.resolve(&alias.ty, split(&alias.head.name).0);

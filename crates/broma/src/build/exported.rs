@@ -1,20 +1,21 @@
 //! The symbols of a function that the library exports, and that has no address.
 
-use super::SettledTypes;
+use super::LibraryBuilder;
 use super::index::DeclaredType;
-use crate::mangle::{self, Declaration, Keyword, MangledType, Sort};
+use crate::mangle::{self, Declaration, Keyword, MangledFunctionKind, MangledType};
 use crate::syntax::{FunctionSyntax, TypeSyntax, TypeSyntaxKind, join, split};
 use crate::{MAX_NESTING, platform};
 use mirrorc_model::broma::MethodRole;
 use mirrorc_model::{Passing, TypeKind, TypeOrigin};
 
-impl SettledTypes<'_> {
-    /// `scope` is its class or its namespace. There are none if its types cannot be mangled.
+impl LibraryBuilder<'_> {
+    /// Returns the symbols that a function may have, or none if its types cannot be mangled.
+    /// `scope` is its class or its namespace.
     pub(super) fn symbols(
         &self,
         function: &FunctionSyntax,
         scope: &str,
-        sort: Sort,
+        kind: MangledFunctionKind,
     ) -> Vec<String> {
         let (platform, name) = (self.input.platform, split(&function.head.name).1);
         let is_exported = function.head.linked.has(platform)
@@ -26,7 +27,7 @@ impl SettledTypes<'_> {
             let parameters = function.parameters.iter().map(|it| self.node(&it.ty, scope, 0));
             Some(Declaration {
                 path: scope.split("::").filter(|it| !it.is_empty()).chain([name]).collect(),
-                sort,
+                kind,
                 result: self.node(function.result.as_ref()?, scope, 0)?,
                 parameters: parameters.collect::<Option<_>>()?,
             })

@@ -1,6 +1,6 @@
-//! Which methods of a class a detour can catch.
+//! Decides which methods of a class can be hooked.
 
-use super::SettledTypes;
+use super::LibraryBuilder;
 use super::classes::ClassDraft;
 use super::methods::is_operator;
 use super::reasons;
@@ -8,9 +8,10 @@ use mirrorc_model::HOOKED_THROUGH;
 use mirrorc_model::broma::{self, BromaOmission, MemberKind, MethodRole, hook_key};
 use rustc_hash::FxHashMap;
 
-impl SettledTypes<'_> {
-    /// Microsoft's linker gives one address to functions with the same code, which symbols do not
-    /// show. Of other libraries, only the game's is known not to have been linked so.
+impl LibraryBuilder<'_> {
+    /// Whether a function that has only a symbol can be hooked. Microsoft's linker merges functions
+    /// that have the same code, and symbols do not reveal that. On other platforms, only Geometry
+    /// Dash is known to be linked without such merging.
     fn hooks_symbols(&self) -> bool {
         self.input.is_geode && !self.input.platform.is_microsoft()
     }
@@ -27,7 +28,7 @@ impl SettledTypes<'_> {
                 _ if is_operator(&method.name) || !method.is_located() => continue,
                 _ if method.takes_selector() => Some(reasons::HOOK_SELECTOR),
                 None if !self.hooks_symbols() => Some(reasons::HOOK_EXPORTED),
-                // A detour there would catch the calls of both.
+                // A detour at a shared address would intercept the calls of both functions.
                 Some(address) if self.addresses[&address] > 1 => Some(reasons::HOOK_SHARED),
                 _ => has_twin.then_some(reasons::HOOK_OVERLOAD),
             };

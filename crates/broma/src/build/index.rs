@@ -15,23 +15,24 @@ pub enum DeclaredType<'a> {
     Class(usize),
     Enum(usize),
     Alias(&'a Alias),
-    /// In [`BromaInput::known`].
+    /// An index into [`BromaInput::known`].
     Known(usize),
 }
 
 pub struct IndexedClass<'a> {
     pub class: &'a ClassSyntax,
     pub file: usize,
-    /// The declaration whose fields count, and its file. The project may give another.
+    /// The declaration whose fields are used, and its file. A completion may replace the original.
     pub structure: (&'a ClassSyntax, usize),
-    /// In the order of the virtual table, each with the file that it is written in.
+    /// The methods in the order of the virtual table, each with the file that declares it.
     pub methods: Vec<(&'a FunctionSyntax, usize)>,
-    /// It has virtual functions that are not listed, and if it lists no field, fields too.
+    /// It has virtual functions that are not listed. If it lists no field, its fields are unknown
+    /// too.
     pub is_partial: bool,
     /// The declaration of the project or of the preset that completes it.
     pub completion: Option<&'a ClassSyntax>,
     pub is_in_preset: bool,
-    /// Each of `methods` that this declaration has, with what it says there.
+    /// Each of `methods` that the completion declares too, with the completion's declaration.
     pub restated: Vec<(&'a FunctionSyntax, &'a FunctionSyntax)>,
 }
 
@@ -42,7 +43,7 @@ impl<'a> IndexedClass<'a> {
 
     pub fn is_marked_virtual(&self, method: &FunctionSyntax) -> bool {
         match self.restatement(method) {
-            // The bindings call a function virtual if it is so on any platform.
+            // The bindings mark a function as virtual if it is virtual on any platform.
             Some(restated) => restated.is_virtual || (method.is_virtual && !self.is_in_preset),
             None => method.is_virtual,
         }
@@ -62,17 +63,17 @@ pub struct DeclarationIndex<'a> {
     pub namespace: String,
     /// The Broma files, then the supplements.
     pub files: Vec<&'a BromaFile>,
-    /// How many members each declares.
+    /// The number of members that each file declares.
     pub sizes: Vec<usize>,
     pub classes: Vec<IndexedClass<'a>>,
     pub enums: Vec<(&'a EnumSyntax, usize)>,
     pub aliases: Vec<&'a Alias>,
-    /// Each with its qualified name and its file.
+    /// The free functions, each with its qualified name and its file.
     pub functions: Vec<(String, &'a FunctionSyntax, usize)>,
     names: FxHashMap<&'a str, DeclaredType<'a>>,
 }
 
-/// `a::b` and `a` for `a::b::c`.
+/// Returns `a::b` and `a` for `a::b::c`.
 fn scopes_of(name: &str) -> impl Iterator<Item = &str> {
     name.rmatch_indices("::").map(|(at, _)| &name[..at])
 }
@@ -96,15 +97,15 @@ impl<'a> DeclarationIndex<'a> {
                 [def.cpp.as_str(), def.name.as_str()].map(|it| (it, DeclaredType::Known(id))),
             );
         }
-        let mut adder = Adder::new(input, &index.files);
-        (0..input.files.len()).for_each(|file| adder.add(&mut index, file));
+        let mut indexer = DeclarationIndexer::new(input, &index.files);
+        (0..input.files.len()).for_each(|file| indexer.add(&mut index, file));
         index.find_partial(input.partial);
-        (input.files.len()..index.files.len()).for_each(|file| adder.add(&mut index, file));
+        (input.files.len()..index.files.len()).for_each(|file| indexer.add(&mut index, file));
         index.find_missing_fields();
-        if adder.problems.is_empty() { Ok(index) } else { Err(adder.problems) }
+        if indexer.problems.is_empty() { Ok(index) } else { Err(indexer.problems) }
     }
 
-    /// Looks in `scope` and then in each around it, as C++ does.
+    /// Looks a name up in `scope` and then in each enclosing scope, as C++ does.
     pub fn find(&self, name: &str, scope: &str) -> Option<DeclaredType<'a>> {
         let inside = |scope| self.names.get(join(scope, name).as_str());
         let scopes = [scope].into_iter().chain(scopes_of(scope));
@@ -113,7 +114,8 @@ impl<'a> DeclarationIndex<'a> {
         nearest.or_else(|| self.names.get(name.trim_start_matches("::"))).copied()
     }
 
-    /// C++ could not point to a nested type before its class is defined, so it goes beside it.
+    /// Returns the name of a type's stand-in. C++ cannot forward-declare a nested type, so `A::B`
+    /// goes into a namespace, as `A_::B`.
     pub fn path(&self, name: &str) -> String {
         let mut path = name.to_owned();
         for scope in scopes_of(name).filter(|scope| self.names.contains_key(scope)) {
@@ -122,15 +124,16 @@ impl<'a> DeclarationIndex<'a> {
         path
     }
 
-    /// Files that leave a base in some namespace undeclared describe that namespace only in part.
+    /// Marks the partial classes. If the files use an undeclared base in some namespace, all the
+    /// classes in that namespace are partial.
     fn find_partial(&mut self, patterns: &[String]) {
-        let mut sketched = FxHashSet::default();
+        let mut partial_namespaces = FxHashSet::default();
         for IndexedClass { class, .. } in &self.classes {
             for base in &class.bases {
                 if let TypeSyntaxKind::Named(name, _) = &base.ty.form
                     && self.find(name, split(&class.head.name).0).is_none()
                 {
-                    sketched.extend(scopes_of(name.trim_start_matches("::")).last());
+                    partial_namespaces.extend(scopes_of(name.trim_start_matches("::")).last());
                 }
             }
         }
@@ -140,8 +143,8 @@ impl<'a> DeclarationIndex<'a> {
                 Some(start) => name.starts_with(start),
                 None => name == pattern,
             };
-            entry.is_partial =
-                patterns.iter().any(fits) || scopes_of(name).any(|it| sketched.contains(it));
+            entry.is_partial = patterns.iter().any(fits)
+                || scopes_of(name).any(|it| partial_namespaces.contains(it));
         }
     }
 
@@ -166,15 +169,15 @@ impl<'a> DeclarationIndex<'a> {
     }
 }
 
-struct Adder<'a> {
+struct DeclarationIndexer<'a> {
     input: &'a BromaInput<'a>,
     scopes: FxHashSet<&'a str>,
-    /// Where each name was last declared.
+    /// The place where each name was last declared.
     places: FxHashMap<&'a str, (usize, &'a DeclarationHead)>,
     problems: Vec<Diagnostic>,
 }
 
-impl<'a> Adder<'a> {
+impl<'a> DeclarationIndexer<'a> {
     fn new(input: &'a BromaInput, files: &[&'a BromaFile]) -> Self {
         let classes = files.iter().flat_map(|file| &file.classes);
         let scopes = classes.flat_map(|class| scopes_of(&class.head.name)).collect();
@@ -236,7 +239,7 @@ impl<'a> Adder<'a> {
         index.functions.extend(written.functions.iter().map(|it| (it.head.name.clone(), it, file)));
     }
 
-    /// Says whether the name was free.
+    /// Declares a name, and returns whether it was free.
     fn declare(
         &mut self,
         index: &mut DeclarationIndex<'a>,

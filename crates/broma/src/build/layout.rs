@@ -1,10 +1,10 @@
-//! Where bases and fields lie, by the rules of the platform's ABI. After the first thing whose size
-//! is not known, no offset is.
+//! Computes the offsets of bases and fields, by the rules of the platform's ABI. After the first
+//! one whose size is unknown, all offsets are unknown.
 
-use super::SettledTypes;
+use super::LibraryBuilder;
 use super::index::{DeclaredType, IndexedClass};
-use super::reasons::{self, Why};
-use super::types::{Resolved, TypeLayout};
+use super::reasons::{self, OmissionReason};
+use super::types::{ResolvedType, TypeLayout};
 use crate::syntax::{
     BaseSyntax, Binding, FieldContent, FieldSyntax, FunctionSyntax, TypeSyntaxKind, split,
 };
@@ -13,61 +13,65 @@ use mirrorc_diagnostics::{Code, Diagnostic, Result};
 use mirrorc_model::broma::{DEFAULTED, MethodRole, Platform};
 use mirrorc_model::{Passing, Type};
 
-/// What makes an offset unknown, as words that follow "its offset is not known:".
-pub type Gap = String;
+/// The reason why an offset is unknown, as words that follow "its offset is not known:".
+pub type UnknownOffset = String;
 
 pub struct ClassLayout {
-    pub layout: std::result::Result<TypeLayout, Gap>,
-    /// The first and the last place where a derived class may go on.
+    pub layout: std::result::Result<TypeLayout, UnknownOffset>,
+    /// The lowest and the highest offset at which a derived class may place its first field.
     data_size: (u64, u64),
     pub is_polymorphic: Option<bool>,
     pub has_own_table: bool,
     pub is_empty: bool,
     has_fields: bool,
-    /// With the bases of its bases.
+    /// The number of its bases, including indirect ones.
     base_count: usize,
-    /// In the order of declaration, each with its class if that is declared.
-    pub bases: Vec<(Option<usize>, std::result::Result<u64, Gap>)>,
-    /// For each field of the class. One that takes no room here has the reason.
-    pub fields: Vec<std::result::Result<PlacedField, Why>>,
+    /// The class and the offset of each base, in the order of declaration. An undeclared base has
+    /// no class.
+    pub bases: Vec<(Option<usize>, std::result::Result<u64, UnknownOffset>)>,
+    /// The place of each field of the class, or the reason why it has none on this platform.
+    pub fields: Vec<std::result::Result<PlacedField, OmissionReason>>,
     pub has_constructors: bool,
-    /// Its bases and fields can be made without arguments.
+    /// Its bases and fields can be constructed without arguments.
     pub has_constructible_parts: bool,
-    /// The padding at its end, where a derived class must not use that.
+    /// The offset and the size of the padding at its end, if a derived class must not reuse that.
     pub tail: Option<(u64, u64)>,
 }
 
 pub struct PlacedField {
     pub offset: u64,
     pub layout: TypeLayout,
-    /// `None` for padding.
-    pub ty: Option<Resolved>,
+    /// The field's type, or `None` for padding.
+    pub ty: Option<ResolvedType>,
 }
 
-/// A class as far as it has been laid out. Its size is where the next thing may go.
+/// A class as far as it has been laid out. Its size is the first free offset.
 struct PartialLayout {
     so_far: TypeLayout,
-    gap: Option<Gap>,
-    /// Where the next thing goes if the last base keeps its padding, which is not known.
-    doubt: Option<(u64, Gap)>,
+    unknown_offset: Option<UnknownOffset>,
+    /// It is not known whether the last base's padding can be reused. This is the first free offset
+    /// if it cannot.
+    if_padding_is_kept: Option<(u64, UnknownOffset)>,
 }
 
 impl PartialLayout {
-    fn stop(&mut self, gap: impl FnOnce() -> Gap) {
-        self.gap.get_or_insert_with(gap);
+    fn stop(&mut self, unknown_offset: impl FnOnce() -> UnknownOffset) {
+        self.unknown_offset.get_or_insert_with(unknown_offset);
     }
 
-    fn offset_for(&mut self, align: u64) -> std::result::Result<u64, Gap> {
+    fn offset_for(&mut self, align: u64) -> std::result::Result<u64, UnknownOffset> {
         let offset = self.so_far.size.next_multiple_of(align);
-        if let Some((_, gap)) = self.doubt.take_if(|it| it.0.next_multiple_of(align) != offset) {
-            self.stop(|| gap);
+        if let Some((_, unknown_offset)) =
+            self.if_padding_is_kept.take_if(|it| it.0.next_multiple_of(align) != offset)
+        {
+            self.stop(|| unknown_offset);
         }
-        self.gap.clone().map_or(Ok(offset), Err)
+        self.unknown_offset.clone().map_or(Ok(offset), Err)
     }
 
     fn take(&mut self, end: u64, part: TypeLayout) {
         let whole = &mut self.so_far;
-        self.doubt.take_if(|_| end > whole.size);
+        self.if_padding_is_kept.take_if(|_| end > whole.size);
         (whole.size, whole.align) = (whole.size.max(end), whole.align.max(part.align));
         whole.is_pod = match (whole.is_pod, part.is_pod) {
             (Some(false), _) | (_, Some(false)) => Some(false),
@@ -79,7 +83,7 @@ impl PartialLayout {
     }
 }
 
-impl SettledTypes<'_> {
+impl LibraryBuilder<'_> {
     pub(super) fn record(&self, id: usize) -> &ClassLayout {
         self.records[id].as_ref().expect("a class is laid out after its parts")
     }
@@ -101,8 +105,8 @@ impl SettledTypes<'_> {
         };
         let mut cursor = PartialLayout {
             so_far: TypeLayout { size: 0, ..TypeLayout::plain(1) },
-            gap: None,
-            doubt: None,
+            unknown_offset: None,
+            if_padding_is_kept: None,
         };
         let mut record = self.with_bases(entry, &mut cursor);
         if record.base_count > MAX_BASES {
@@ -120,20 +124,21 @@ impl SettledTypes<'_> {
             }
         }
         let has_own_fields = cursor.so_far.size > bases_end;
-        // Apple's ARM platforms go by the rule of C++11, which allows a base and private fields.
+        // Apple's ARM platforms use C++11's definition of POD, which allows a base and private
+        // fields.
         let is_lenient = matches!(platform, Platform::M1 | Platform::Ios);
         let allows_base = is_lenient && !(has_own_fields && record.has_fields);
         record.has_fields |= has_own_fields;
         record.has_constructible_parts = cursor.so_far.is_constructible;
 
-        let PartialLayout { so_far: mut layout, gap, doubt } = cursor;
+        let PartialLayout { so_far: mut layout, unknown_offset, if_padding_is_kept } = cursor;
         self.apply_special_members(entry, &mut record, &mut layout);
         let is_guarded = entry.structure.0.has_private_field
             || entry.methods.iter().any(|it| it.0.head.name == "operator=");
         layout.is_pod = match layout.is_pod {
             _ if record.has_constructors || (is_guarded && !is_lenient) => Some(false),
             _ if !record.bases.is_empty() && !allows_base => Some(false),
-            // Files say `class` whatever the access of its fields, and often omit constructors.
+            // Files write `class` even if all the fields are public, and often omit constructors.
             Some(true) if is_guarded || !entry.class.is_struct => None,
             pod => pod,
         };
@@ -145,12 +150,12 @@ impl SettledTypes<'_> {
         record.data_size = match layout.is_pod {
             _ if record.is_empty => (0, 0),
             pod if pod == Some(true) || platform.is_microsoft() => (layout.size, layout.size),
-            Some(_) => (end, doubt.map_or(end, |(most, _)| most)),
+            Some(_) => (end, if_padding_is_kept.map_or(end, |(most, _)| most)),
             None => (end, layout.size),
         };
-        let is_kept = gap.is_none() && record.data_size.0 > end;
+        let is_kept = unknown_offset.is_none() && record.data_size.0 > end;
         record.tail = (is_kept && !layout.is_value).then_some((end, layout.size - end));
-        record.layout = gap.map_or(Ok(layout), Err);
+        record.layout = unknown_offset.map_or(Ok(layout), Err);
         Ok(record)
     }
 
@@ -169,7 +174,8 @@ impl SettledTypes<'_> {
             () => Some(false),
         };
 
-        // The bases that bring a table go first: all of them for Microsoft, and otherwise one.
+        // Bases with a virtual table go first: all of them in Microsoft's ABI, and otherwise only
+        // one.
         let mut order: Vec<_> = (0..written.len()).collect();
         let leader = dynamic.iter().position(|it| *it != Some(false));
         order.sort_by_key(|&at| match platform.is_microsoft() {
@@ -183,17 +189,17 @@ impl SettledTypes<'_> {
         } else if entry.is_partial && is_polymorphic.is_none() {
             cursor.stop(|| format!("`{}` may have virtual functions", entry.class.head.name));
         }
-        let mut bases: Vec<_> = ids.iter().map(|id| (*id, Err(Gap::new()))).collect();
+        let mut bases: Vec<_> = ids.iter().map(|id| (*id, Err(UnknownOffset::new()))).collect();
         let is_alone = written.len() == 1 && !declares_virtual;
         for at in order {
             bases[at].1 = self.place_base(&written[at], records[at], cursor, is_alone);
         }
         if let Some(base) = written.iter().find(|base| base.is_virtual) {
-            cursor.gap = Some(format!("`{}` is a virtual base", base.ty));
+            cursor.unknown_offset = Some(format!("`{}` is a virtual base", base.ty));
             bases.iter_mut().for_each(|base| base.1 = cursor.offset_for(1));
         }
         ClassLayout {
-            layout: Err(Gap::new()),
+            layout: Err(UnknownOffset::new()),
             data_size: (0, 0),
             is_polymorphic,
             has_own_table,
@@ -214,7 +220,7 @@ impl SettledTypes<'_> {
         record: Option<&ClassLayout>,
         cursor: &mut PartialLayout,
         is_alone: bool,
-    ) -> std::result::Result<u64, Gap> {
+    ) -> std::result::Result<u64, UnknownOffset> {
         let Some(record) = record else {
             cursor.stop(|| format!("`{ty}` is no class of this module"));
             return cursor.offset_for(1);
@@ -224,12 +230,12 @@ impl SettledTypes<'_> {
         }
         let layout = match &record.layout {
             Ok(layout) => *layout,
-            Err(gap) => {
-                // Only at the very start does its alignment not matter.
+            Err(unknown_offset) => {
+                // The base's alignment is unknown, so its offset is known only if it comes first.
                 let offset = cursor
                     .offset_for(1)
-                    .and_then(|at| if at == 0 { Ok(0) } else { Err(gap.clone()) });
-                cursor.stop(|| gap.clone());
+                    .and_then(|at| if at == 0 { Ok(0) } else { Err(unknown_offset.clone()) });
+                cursor.stop(|| unknown_offset.clone());
                 return offset;
             }
         };
@@ -242,7 +248,7 @@ impl SettledTypes<'_> {
         let (least, most) = record.data_size;
         cursor.take(offset + least, layout);
         if least < most {
-            cursor.doubt =
+            cursor.if_padding_is_kept =
                 Some((offset + most, format!("the padding at the end of `{ty}` may be in use")));
         }
         Ok(offset)
@@ -254,11 +260,14 @@ impl SettledTypes<'_> {
         FieldSyntax { head, content }: &FieldSyntax,
         cursor: &mut PartialLayout,
         bases_hold_empty: bool,
-    ) -> std::result::Result<PlacedField, Why> {
-        let (platform, unknown) = (self.input.platform, |gap| Why(reasons::OFFSET, gap));
+    ) -> std::result::Result<PlacedField, OmissionReason> {
+        let (platform, unknown) =
+            (self.input.platform, |unknown_offset| OmissionReason(reasons::OFFSET, unknown_offset));
         let (layout, ty) = match content {
-            _ if !head.platforms.has(platform) => return Err(Why::plain(reasons::MISSING)),
-            FieldContent::Static => return Err(Why::plain(reasons::STATIC)),
+            _ if !head.platforms.has(platform) => {
+                return Err(OmissionReason::plain(reasons::MISSING));
+            }
+            FieldContent::Static => return Err(OmissionReason::plain(reasons::STATIC)),
             FieldContent::Padding(sizes) => {
                 let size = sizes.number(platform).map(|size| size.min(MAX_CLASS_SIZE + 1));
                 (
@@ -276,13 +285,15 @@ impl SettledTypes<'_> {
             }
         };
         let Some(layout) = layout else {
-            let before = cursor.gap.clone();
+            let before = cursor.unknown_offset.clone();
             cursor.stop(|| match content {
                 FieldContent::Member { ty, .. } => format!("the size of `{ty}` is not known"),
                 _ => format!("a `PAD` of `{class}` has no size for {}", platform.name()),
             });
             let own = ty.and_then(|ty| ty.shape.err()).filter(|_| before.is_none());
-            return Err(own.unwrap_or_else(|| unknown(cursor.gap.clone().unwrap_or_default())));
+            return Err(
+                own.unwrap_or_else(|| unknown(cursor.unknown_offset.clone().unwrap_or_default()))
+            );
         };
         if layout.holds_empty && bases_hold_empty {
             cursor.stop(|| format!("`{}` and a base both hold an empty class", head.name));
@@ -292,7 +303,8 @@ impl SettledTypes<'_> {
         Ok(PlacedField { offset, layout, ty })
     }
 
-    /// `class` is the qualified name of the constructor's own.
+    /// If `function` is a copy or move constructor, returns how it takes its argument. `class` is
+    /// the qualified name of its class.
     pub(super) fn copies(&self, function: &FunctionSyntax, class: &str) -> Option<Passing> {
         let [only] = &function.parameters[..] else { return None };
         let TypeSyntaxKind::Reference(target, passing) = &only.ty.form else { return None };
@@ -310,7 +322,8 @@ impl SettledTypes<'_> {
         let platform = self.input.platform;
         let is_inline = function.bindings.on(platform) == Some(Binding::Inline);
         let has_source = function.body.is_some() || (is_inline && self.input.inline_definitions);
-        // The library's constructor gets the object after the stand-in has destroyed its own.
+        // The library's constructor runs on the object after the stand-in has destroyed its own
+        // members.
         let has_destructor = entry.methods.iter().any(|it| it.0.role == MethodRole::Destructor);
         let is_called = function.bindings.number(platform).is_some() && !has_destructor;
         match function.role {

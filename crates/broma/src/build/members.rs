@@ -1,20 +1,20 @@
-//! The functions of a class.
+//! Binds the member functions of a class.
 
-use super::SettledTypes;
+use super::LibraryBuilder;
 use super::bodies::{UnusableNames, drop_broken_bodies};
 use super::classes::ClassDraft;
 use super::index::IndexedClass;
 use super::layout::ClassLayout;
-use super::methods::{Overloads, Typed, is_operator, method};
-use super::reasons::{self, Why};
+use super::methods::{Overloads, ResolvedFunction, is_operator, method};
+use super::reasons::{self, OmissionReason};
 use super::virtuals::{PlatformMethod, Vtable, VtablePosition};
-use crate::{mangle::Sort, syntax};
+use crate::{mangle::MangledFunctionKind, syntax};
 use mirrorc_model::broma::{self, BromaCall, MemberKind, MethodRole};
 use mirrorc_model::{Function, Passing, Receiver, Type, VirtualFunction, keys};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 
-pub type Bound = Result<(Function, broma::BromaMethod), Why>;
+pub type MethodBinding = Result<(Function, broma::BromaMethod), OmissionReason>;
 
 /// The preset has every virtual function of the classes of Cocos that it completes.
 fn is_unknown_to_preset(entry: &IndexedClass, method: &syntax::FunctionSyntax) -> bool {
@@ -24,7 +24,7 @@ fn is_unknown_to_preset(entry: &IndexedClass, method: &syntax::FunctionSyntax) -
         && entry.restatement(method).is_none()
 }
 
-impl<'a> SettledTypes<'a> {
+impl<'a> LibraryBuilder<'a> {
     pub(super) fn add_methods(
         &self,
         draft: &mut ClassDraft<'a>,
@@ -40,7 +40,7 @@ impl<'a> SettledTypes<'a> {
                 MemberKind::Method,
                 file,
                 written.head.clone(),
-                Why::plain(reasons::MISSING),
+                OmissionReason::plain(reasons::MISSING),
             ));
         }
         let mut typed: Vec<_> =
@@ -59,12 +59,12 @@ impl<'a> SettledTypes<'a> {
         for (typed, place) in typed.iter_mut().zip(&places) {
             let syntax::FunctionSyntax { is_static, is_const, is_override, ref head, .. } =
                 *typed.written;
-            if is_override && place.as_ref().is_some_and(|it| it.is_new && it.slot.is_some()) {
+            let is_added = place.as_ref().is_some_and(|it| it.is_new && it.slot.is_some());
+            if is_override && is_added {
                 let message = format!("`{}` overrides no function of a base", head.name);
                 let help = "give it the parameters and the `const` of the base's function";
                 draft.problems.push(super::invalid(typed.file, head, message, help));
             }
-            let is_added = place.as_ref().is_some_and(|it| it.is_new && it.slot.is_some());
             if is_added && is_unknown_to_preset(entry, typed.written) {
                 let message = format!(
                     "the preset knows no virtual function `{}` of `{}` with these parameters",
@@ -74,23 +74,23 @@ impl<'a> SettledTypes<'a> {
                             declare this class in `declarations`";
                 draft.problems.push(super::invalid(typed.file, head, message, help));
             }
-            let member = Sort::Member { is_const, is_virtual: place.is_some() };
-            let sort = if is_static { Sort::Static } else { member };
-            typed.symbols = self.symbols(typed.written, &entry.class.head.name, sort);
+            let member = MangledFunctionKind::Member { is_const, is_virtual: place.is_some() };
+            let kind = if is_static { MangledFunctionKind::Static } else { member };
+            typed.symbols = self.symbols(typed.written, &entry.class.head.name, kind);
         }
         let mut overloads = Overloads::default();
         let bound = typed.iter().zip(&places).map(|(typed, place)| {
             let (function, method) = self.bind(draft, record, typed, place.as_ref())?;
             overloads.add(&method).map(|()| (function, method))
         });
-        let mut bound: Vec<Bound> = bound.collect();
+        let mut bound: Vec<MethodBinding> = bound.collect();
         names.virtuals.extend(
             present.iter().zip(&places).filter(|it| it.1.is_some()).map(|it| &*it.0.0.head.name),
         );
         drop_broken_bodies(draft, &present, &mut bound, names);
 
         let is_bare = record.has_own_table && record.bases.is_empty() && record.fields.is_empty();
-        let can_forward = |(bound, place): (&Bound, &Option<VtablePosition>)| {
+        let can_forward = |(bound, place): (&MethodBinding, &Option<VtablePosition>)| {
             let is_kept = |it: &mirrorc_model::Value| {
                 it.passing == Passing::Value && it.ty != Type::String { view: true }
             };
@@ -130,7 +130,7 @@ impl<'a> SettledTypes<'a> {
                         .class
                         .methods
                         .extend(left.as_ref().ok().filter(is_needed).map(|it| it.1.clone()));
-                    let why = left.err().unwrap_or(Why::plain(reasons::LIFETIME));
+                    let why = left.err().unwrap_or(OmissionReason::plain(reasons::LIFETIME));
                     draft.left_out.push((MemberKind::Method, file, written.head.clone(), why));
                 }
             }
@@ -142,7 +142,8 @@ impl<'a> SettledTypes<'a> {
         table
     }
 
-    /// `methods` are those that a call through a base would not reach.
+    /// Records the members that are left out, but hide a member of a base. `methods` are the
+    /// non-virtual ones, which a call through the base would bypass.
     fn add_hiding(
         &self,
         draft: &mut ClassDraft,
@@ -209,9 +210,9 @@ impl<'a> SettledTypes<'a> {
         &self,
         draft: &ClassDraft,
         record: &ClassLayout,
-        typed: &Typed,
+        typed: &ResolvedFunction,
         place: Option<&VtablePosition>,
-    ) -> Bound {
+    ) -> MethodBinding {
         let (written, name) = (typed.written, typed.written.head.name.as_str());
         let mut address = written.bindings.number(self.input.platform);
         let call = match (written.role, place) {
@@ -219,25 +220,29 @@ impl<'a> SettledTypes<'a> {
                 if is_operator(name) && name.ends_with(|c: char| c.is_alphabetic())
                     || name == "operator=" =>
             {
-                return Err(Why::plain(reasons::OPERATOR));
+                return Err(OmissionReason::plain(reasons::OPERATOR));
             }
             (MethodRole::Function, _)
                 if draft.entry.structure.0.fields.iter().any(|it| it.head.name == name) =>
             {
-                return Err(Why::plain(reasons::CLASH));
+                return Err(OmissionReason::plain(reasons::CLASH));
             }
-            // An interface needs it for the order of its table.
+            // An interface needs its virtual destructor to get the order of its table right.
             (MethodRole::Function, _)
             | (MethodRole::Destructor, Some(VtablePosition { slot: Some(_), .. })) => {
                 self.call(typed, place)?
             }
-            // Without an address or a body, it only says that the class has one.
+            // Without an address or a body, the declaration only says that the class has such a
+            // member.
             _ if written.bindings.0.is_empty() && written.body.is_none() => {
-                return Err(Why::plain(reasons::LIFETIME));
+                return Err(OmissionReason::plain(reasons::LIFETIME));
             }
-            _ if !draft.def.copyable => return Err(Why::plain(reasons::LIFETIME)),
+            _ if !draft.def.copyable => return Err(OmissionReason::plain(reasons::LIFETIME)),
             _ if !self.can_run(draft.entry, record, written) => {
-                return Err(self.call(typed, None).err().unwrap_or(Why::plain(reasons::LIFETIME)));
+                return Err(self
+                    .call(typed, None)
+                    .err()
+                    .unwrap_or(OmissionReason::plain(reasons::LIFETIME)));
             }
             _ if written.body.is_some() => BromaCall::Body,
             (MethodRole::Destructor, _) => BromaCall::Host,

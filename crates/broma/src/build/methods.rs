@@ -1,12 +1,12 @@
-//! How one function is called, and what the model says of it.
+//! Decides how one function is called, and describes it in the model.
 
-use super::SettledTypes;
+use super::LibraryBuilder;
 use super::index::DeclaredType;
-use super::reasons::{self, Why};
+use super::reasons::{self, OmissionReason};
 use super::selectors::SelectorTarget;
-use super::types::{Passed, spelled};
+use super::types::{PassedType, spelled};
 use super::virtuals::VtablePosition;
-use crate::mangle::Sort;
+use crate::mangle::MangledFunctionKind;
 use crate::syntax::{self, Binding, BromaFile, DeclarationHead, split};
 use mirrorc_model::broma::{self, BromaCall, MemberKind, MethodRole, VirtualSignature};
 use mirrorc_model::{
@@ -15,18 +15,18 @@ use mirrorc_model::{
 use rustc_hash::FxHashSet;
 
 /// A function with its types resolved.
-pub struct Typed<'a> {
+pub struct ResolvedFunction<'a> {
     pub written: &'a syntax::FunctionSyntax,
     pub file: &'a BromaFile,
     file_index: usize,
     pub symbols: Vec<String>,
-    parameters: Vec<Passed>,
-    /// For each parameter that is a selector.
+    parameters: Vec<PassedType>,
+    /// The target of each parameter that is a selector.
     targets: Vec<Option<SelectorTarget>>,
-    result: Option<Passed>,
+    result: Option<PassedType>,
 }
 
-impl Typed<'_> {
+impl ResolvedFunction<'_> {
     pub fn signature(&self) -> VirtualSignature {
         let keys: Vec<_> = self.parameters.iter().map(|it| it.key.as_str()).collect();
         let syntax::FunctionSyntax { head, is_const, is_variadic, .. } = self.written;
@@ -38,14 +38,15 @@ impl Typed<'_> {
         }
     }
 
-    pub fn function(&self, name: &str, is_virtual: bool) -> Result<Function, Why> {
+    pub fn function(&self, name: &str, is_virtual: bool) -> Result<Function, OmissionReason> {
         let syntax::FunctionSyntax { head, role, is_static, is_const, .. } = self.written;
         if self.written.is_variadic {
-            return Err(Why::plain(reasons::VARIADIC));
+            return Err(OmissionReason::plain(reasons::VARIADIC));
         }
         let mut parameters = Vec::new();
         for (passed, written) in self.parameters.iter().zip(&self.written.parameters) {
-            let value = passed.value.clone()?.ok_or(Why::about(reasons::UNSUPPORTED, "void"))?;
+            let value =
+                passed.value.clone()?.ok_or(OmissionReason::about(reasons::UNSUPPORTED, "void"))?;
             let default = written
                 .default
                 .clone()
@@ -104,10 +105,10 @@ fn suits(literal: &str, value: &Value) -> bool {
         }
 }
 
-/// What the stand-in declares for `function`.
+/// Returns the stand-in's declaration of `function`.
 pub fn method(
     function: &Function,
-    Typed { written, symbols, file_index, targets, .. }: &Typed,
+    ResolvedFunction { written, symbols, file_index, targets, .. }: &ResolvedFunction,
     call: BromaCall,
     file: usize,
 ) -> broma::BromaMethod {
@@ -145,19 +146,19 @@ pub fn method(
     }
 }
 
-/// The declarations of one scope, of which C++ must be able to tell each from the others.
+/// The declarations of one scope. C++ must be able to tell them apart.
 #[derive(Default)]
 pub struct Overloads(FxHashSet<(String, Vec<String>, bool)>);
 
 impl Overloads {
-    pub fn add(&mut self, method: &broma::BromaMethod) -> Result<(), Why> {
+    pub fn add(&mut self, method: &broma::BromaMethod) -> Result<(), OmissionReason> {
         let types: Vec<_> = method.parameters.iter().map(|it| it.cpp.clone()).collect();
         let key = |is_const| (method.name.clone(), types.clone(), is_const);
         let is_free = match method.receiver {
             Receiver::None => self.0.insert(key(false)) && self.0.insert(key(true)),
             receiver => self.0.insert(key(receiver == Receiver::Const)),
         };
-        if is_free { Ok(()) } else { Err(Why::plain(reasons::CLASH)) }
+        if is_free { Ok(()) } else { Err(OmissionReason::plain(reasons::CLASH)) }
     }
 }
 
@@ -165,13 +166,13 @@ pub fn is_operator(name: &str) -> bool {
     !mirrorc_scan::is_identifier(name)
 }
 
-impl<'a> SettledTypes<'a> {
+impl<'a> LibraryBuilder<'a> {
     pub(super) fn typed(
         &self,
         written: &'a syntax::FunctionSyntax,
         file: usize,
         scope: &str,
-    ) -> Typed<'a> {
+    ) -> ResolvedFunction<'a> {
         let is_plain =
             written.role == MethodRole::Function && !written.is_const && written.body.is_none();
         let parameters = written.parameters.iter().enumerate().map(|(at, it)| {
@@ -181,7 +182,7 @@ impl<'a> SettledTypes<'a> {
             }
         });
         let (parameters, targets) = parameters.unzip();
-        Typed {
+        ResolvedFunction {
             written,
             file: self.index.files[file],
             file_index: file,
@@ -192,12 +193,12 @@ impl<'a> SettledTypes<'a> {
         }
     }
 
-    /// `place` is that of a virtual function.
+    /// Decides how to call a function. `place` is its position if it is virtual.
     pub(super) fn call(
         &self,
-        typed: &Typed,
+        typed: &ResolvedFunction,
         place: Option<&VtablePosition>,
-    ) -> Result<BromaCall, Why> {
+    ) -> Result<BromaCall, OmissionReason> {
         let (platform, written) = (self.input.platform, typed.written);
         let binding = written.bindings.on(platform);
         let is_located = matches!(binding, Some(Binding::Number(_))) || !typed.symbols.is_empty();
@@ -206,18 +207,19 @@ impl<'a> SettledTypes<'a> {
                 Ok(BromaCall::Slot { slot })
             }
             (Some(VtablePosition { offset: None, .. }), _) if is_located => {
-                Err(Why::plain(reasons::THIS))
+                Err(OmissionReason::plain(reasons::THIS))
             }
             (Some(_), _) if is_located => Ok(BromaCall::RealClass { signature: typed.signature() }),
             (None, _) if is_located => Ok(BromaCall::Direct),
             (None, _) if written.body.is_some() => Ok(BromaCall::Body),
             (None, Some(Binding::Inline)) if self.input.inline_definitions => Ok(BromaCall::Host),
-            (_, None) if written.head.linked.has(platform) => {
-                Err(typed.function("", false).err().unwrap_or(Why::plain(reasons::LINKED)))
-            }
-            (Some(_), _) => Err(Why::plain(reasons::NO_SLOT)),
-            (None, Some(_)) => Err(Why::plain(reasons::INLINE)),
-            (None, None) => Err(Why::plain(reasons::NO_ADDRESS)),
+            (_, None) if written.head.linked.has(platform) => Err(typed
+                .function("", false)
+                .err()
+                .unwrap_or(OmissionReason::plain(reasons::LINKED))),
+            (Some(_), _) => Err(OmissionReason::plain(reasons::NO_SLOT)),
+            (None, Some(_)) => Err(OmissionReason::plain(reasons::INLINE)),
+            (None, None) => Err(OmissionReason::plain(reasons::NO_ADDRESS)),
         }
     }
 
@@ -225,10 +227,11 @@ impl<'a> SettledTypes<'a> {
         let (platform, mut overloads) = (self.input.platform, Overloads::default());
         for (qualified, written, file) in &self.index.functions {
             let (scope, name) = split(qualified);
-            let symbols = self.symbols(written, scope, Sort::Free);
-            let typed = Typed { symbols, ..self.typed(written, *file, scope) };
+            let symbols = self.symbols(written, scope, MangledFunctionKind::Free);
+            let typed = ResolvedFunction { symbols, ..self.typed(written, *file, scope) };
             let table = if scope.is_empty() { self.input.module } else { scope };
-            // Its table may be that of a class.
+            // The function's Luau table may belong to a class, whose static function has the same
+            // name.
             let is_taken = match self.index.find(table, "") {
                 Some(DeclaredType::Class(id)) => self.index.classes[id]
                     .methods
@@ -239,11 +242,11 @@ impl<'a> SettledTypes<'a> {
             let mut bind = || {
                 match () {
                     () if !written.head.platforms.has(platform) => {
-                        Err(Why::plain(reasons::MISSING))
+                        Err(OmissionReason::plain(reasons::MISSING))
                     }
-                    () if is_operator(name) => Err(Why::plain(reasons::OPERATOR)),
+                    () if is_operator(name) => Err(OmissionReason::plain(reasons::OPERATOR)),
                     () if is_taken || self.index.find(qualified, "").is_some() => {
-                        Err(Why::plain(reasons::CLASH))
+                        Err(OmissionReason::plain(reasons::CLASH))
                     }
                     () => Ok(()),
                 }?;

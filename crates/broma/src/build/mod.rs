@@ -1,4 +1,4 @@
-//! From the files of a module to what they mean on one platform.
+//! Builds the model of a module's Broma files for one platform.
 
 mod bodies;
 mod classes;
@@ -26,7 +26,7 @@ use layout::ClassLayout;
 use mirrorc_diagnostics::{Code, Diagnostic};
 use mirrorc_model::broma::{BromaCounts, BromaLibrary, BromaOmission, MemberKind, Platform};
 use mirrorc_model::{CppSpelling, Export, ReflectedName, TypeDef, TypeKind, TypeOrigin};
-use reasons::Why;
+use reasons::OmissionReason;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -46,11 +46,11 @@ pub struct BromaInput<'a> {
     pub partial: &'a [String],
     /// The host defines each function that is `inline` and has no body.
     pub inline_definitions: bool,
-    /// The library is Geometry Dash, and Geode's headers are at hand.
+    /// The library is Geometry Dash, and Geode's headers are available.
     pub is_geode: bool,
     /// The reflected types that the module sees, each with the header that defines it.
     pub known: &'a [(&'a TypeDef, &'a str)],
-    /// As the model gives a path.
+    /// Converts a path to the relative form that the model uses.
     pub relative: &'a dyn Fn(&Utf8Path) -> Utf8PathBuf,
 }
 
@@ -60,14 +60,14 @@ pub struct Built {
     pub exports: Vec<Export>,
 }
 
-/// What is settled so far.
-struct SettledTypes<'a> {
+/// The state of a build, with the enums and classes that have been laid out so far.
+struct LibraryBuilder<'a> {
     input: &'a BromaInput<'a>,
     index: &'a DeclarationIndex<'a>,
-    /// By the position of each in the index.
+    /// This list and the next are in the order of the index.
     enums: Vec<Option<mirrorc_model::Scalar>>,
     records: Vec<Option<ClassLayout>>,
-    /// How many functions each address is given to. A linker folds those with the same code.
+    /// The number of functions at each address. A linker merges functions that have the same code.
     addresses: FxHashMap<u64, usize>,
     includes: RefCell<BTreeSet<String>>,
     undeclared: RefCell<BTreeSet<String>>,
@@ -93,7 +93,7 @@ pub fn build(input: &BromaInput) -> Result<Built, Vec<Diagnostic>> {
         aliases: Vec::new(),
         undeclared: Vec::new(),
     };
-    let mut context = SettledTypes {
+    let mut builder = LibraryBuilder {
         input,
         index: &index,
         enums: Vec::new(),
@@ -103,15 +103,15 @@ pub fn build(input: &BromaInput) -> Result<Built, Vec<Diagnostic>> {
         undeclared: RefCell::default(),
         built: Built { library, types: Vec::new(), exports: Vec::new() },
     };
-    context.add_enums()?;
+    builder.add_enums()?;
     for &id in &order {
-        context.records[id] = Some(context.lay_out(id).map_err(|error| vec![*error])?);
+        builder.records[id] = Some(builder.lay_out(id).map_err(|error| vec![*error])?);
     }
-    context.add_classes(&order)?;
-    context.add_functions();
-    context.add_aliases();
-    context.add_absent();
-    let SettledTypes { mut built, includes, undeclared, .. } = context;
+    builder.add_classes(&order)?;
+    builder.add_functions();
+    builder.add_aliases();
+    builder.add_absent();
+    let LibraryBuilder { mut built, includes, undeclared, .. } = builder;
     built.library.includes.extend(includes.take());
     built.library.undeclared.extend(undeclared.take());
     built.library.left_out.sort_by(|a, b| {
@@ -138,17 +138,18 @@ fn invalid(file: &BromaFile, head: &DeclarationHead, message: String, help: &str
     Diagnostic::new(Code::BromaContradiction, message).at(file.span(&head.at)).help(help)
 }
 
-impl SettledTypes<'_> {
+impl LibraryBuilder<'_> {
     fn leave_out(
         &mut self,
         kind: MemberKind,
         owner: &str,
         (file, head): (&BromaFile, &DeclarationHead),
-        why: Why,
+        why: OmissionReason,
     ) {
         let is_type = matches!(kind, MemberKind::Class | MemberKind::Enum);
         let member = if is_type { String::new() } else { head.name.clone() };
-        let (owner, span, Why(reason, detail)) = (owner.to_owned(), file.span(&head.at), why);
+        let (owner, span, OmissionReason(reason, detail)) =
+            (owner.to_owned(), file.span(&head.at), why);
         self.built.library.left_out.push(BromaOmission {
             kind,
             owner,
@@ -160,7 +161,7 @@ impl SettledTypes<'_> {
     }
 
     fn add_absent(&mut self) {
-        let (platform, missing) = (self.input.platform, || Why::plain(reasons::MISSING));
+        let (platform, missing) = (self.input.platform, || OmissionReason::plain(reasons::MISSING));
         for file in self.index.files.iter().copied() {
             for class in file.classes.iter().filter(|it| !it.head.platforms.has(platform)) {
                 let owner = &class.head.name;
@@ -179,13 +180,14 @@ impl SettledTypes<'_> {
                     MemberKind::Enum,
                     &head.name,
                     (file, head),
-                    Why::plain(reasons::UNREAD),
+                    OmissionReason::plain(reasons::UNREAD),
                 );
             }
         }
     }
 
-    /// The header that the model gives for something of this name in a file.
+    /// Returns the header to which the model assigns a declaration. A large file is split into
+    /// several.
     fn part(&self, file: usize, name: &str) -> Utf8PathBuf {
         let path = &self.built.library.files[file];
         if self.index.sizes[file] <= MEMBERS_OF_ONE_PART {
@@ -199,7 +201,7 @@ impl SettledTypes<'_> {
         format!("{}::{}", self.index.namespace, self.index.path(name))
     }
 
-    /// One without members or a size.
+    /// Makes a type that has no members and no size yet.
     fn type_def(&self, file: usize, head: &DeclarationHead, kind: TypeKind) -> TypeDef {
         let bare = TypeDef::new(
             ReflectedName::new(&head.name),

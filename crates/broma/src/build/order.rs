@@ -1,4 +1,4 @@
-//! Puts each class after its bases and the classes that it holds.
+//! Sorts the classes so that each comes after its bases and the classes that it contains.
 
 use super::index::{DeclarationIndex, DeclaredType};
 use super::invalid;
@@ -10,13 +10,13 @@ use std::collections::BTreeSet;
 
 /// The classes that one class is made of.
 #[derive(Default)]
-struct Parts<'a> {
-    /// Each with whether it lies in the object itself, and not in a container's memory.
+struct ClassDependencies<'a> {
+    /// Each class, with whether it is stored in the object itself and not in a container's memory.
     classes: BTreeSet<(usize, bool)>,
     aliases: FxHashSet<(&'a str, bool)>,
 }
 
-impl<'a> Parts<'a> {
+impl<'a> ClassDependencies<'a> {
     fn add(
         &mut self,
         index: &DeclarationIndex<'a>,
@@ -49,14 +49,16 @@ impl<'a> Parts<'a> {
     }
 }
 
-/// Where classes hold containers of one another, one must come before its elements.
+/// Returns the indices of the classes in order. If classes have containers of each other, one of
+/// them has to come before its element type.
 pub fn classes(index: &DeclarationIndex) -> Result<Vec<usize>, Vec<Diagnostic>> {
     let count = index.classes.len();
     let mut users = vec![Vec::new(); count];
-    // For each class, how many parts it waits for: those within it, and all.
+    // For each class, this counts the parts that it still waits for: those stored in the object,
+    // and all.
     let mut waiting = vec![(0, 0); count];
     for (id, entry) in index.classes.iter().enumerate() {
-        let (mut parts, name) = (Parts::default(), &entry.class.head.name);
+        let (mut parts, name) = (ClassDependencies::default(), &entry.class.head.name);
         entry.class.bases.iter().for_each(|it| parts.add(index, &it.ty, split(name).0, true, 0));
         for field in &entry.structure.0.fields {
             if let FieldContent::Member { ty, .. } = &field.content {

@@ -1,4 +1,4 @@
-//! Why something is left out. A report groups by these phrases, and the manual lists them.
+//! The reasons why a declaration is left out. The audit groups members by these phrases.
 
 use mirrorc_model::broma::{BromaOmission, MemberKind};
 
@@ -27,16 +27,16 @@ pub const HOOK_EXPORTED: &str = "it cannot be hooked, since it has no address";
 pub const HOOK_SHARED: &str = "it cannot be hooked, since another function has its address";
 pub const HOOK_OVERLOAD: &str = "it cannot be hooked, since an overload has as many parameters";
 
-/// A file that is right and complete has such members too.
+/// Whether even a correct and complete file would have this member left out.
 pub fn is_expected(item: &BromaOmission) -> bool {
     item.kind == MemberKind::Hook || [MISSING, LIFETIME].contains(&item.reason)
 }
 
 /// A reason, and the type or the member at fault.
 #[derive(Clone, Debug)]
-pub struct Why(pub &'static str, pub String);
+pub struct OmissionReason(pub &'static str, pub String);
 
-impl Why {
+impl OmissionReason {
     pub fn plain(reason: &'static str) -> Self {
         Self(reason, String::new())
     }

@@ -1,14 +1,14 @@
 //! Parameters that are pointers to member functions, as Cocos takes its callbacks. The stand-in
 //! takes a `std::function` there, which lives as long as the object that the library calls it on.
 
-use super::SettledTypes;
+use super::LibraryBuilder;
 use super::index::DeclaredType;
-use super::types::Passed;
+use super::types::PassedType;
 use crate::MAX_NESTING;
 use crate::syntax::{FunctionSyntax, TypeSyntax, TypeSyntaxKind, split};
 use mirrorc_model::broma::COUNTED;
 
-/// The template that declares one: `selector<void (Class*, Parameters...)>`.
+/// The template that declares a selector: `selector<void (Class*, Parameters...)>`.
 pub const SELECTOR: &str = "selector";
 
 /// The object that a selector is called on.
@@ -18,8 +18,8 @@ pub enum SelectorTarget {
     Parameter(usize),
 }
 
-impl<'a> SettledTypes<'a> {
-    /// If `ty` is a selector: its class and its parameters, and the scope that they are named in.
+impl<'a> LibraryBuilder<'a> {
+    /// If `ty` is a selector, returns its class and its parameters, and the scope of their names.
     pub(super) fn selector<'t>(
         &'t self,
         mut ty: &'t TypeSyntax,
@@ -41,14 +41,14 @@ impl<'a> SettledTypes<'a> {
         None
     }
 
-    /// The function that scripts give for the parameter at `position`, if that is a selector whose
-    /// target can be told. Its first parameter is that target.
+    /// If the parameter at `position` is a selector whose target is known, returns the type of the
+    /// function that scripts pass for it. That function's first parameter is the target.
     pub(super) fn selector_parameter(
         &self,
         function: &FunctionSyntax,
         position: usize,
         scope: &str,
-    ) -> Option<(Passed, SelectorTarget)> {
+    ) -> Option<(PassedType, SelectorTarget)> {
         let written = &function.parameters[position].ty;
         let (parameters, their_scope) = self.selector(written, scope)?;
         let (target, class) = self.target(function, position, scope)?;
@@ -59,11 +59,11 @@ impl<'a> SettledTypes<'a> {
         let signature = of(TypeSyntaxKind::Function(named("void").into(), all));
         let callback = of(TypeSyntaxKind::Named("std::function".to_owned(), vec![signature]));
         let key = self.passed(written, scope).key;
-        Some((Passed { key, ..self.passed(&callback, their_scope) }, target))
+        Some((PassedType { key, ..self.passed(&callback, their_scope) }, target))
     }
 
-    /// It is a neighbour that says so by its name or its type, or else the receiver. The game's
-    /// static helpers call their `parent`.
+    /// Finds a selector's target and its class. The target is an adjacent parameter with the right
+    /// name or type, or else `this`. The game's static helpers call the selector on their `parent`.
     fn target(
         &self,
         function: &FunctionSyntax,
@@ -94,7 +94,7 @@ impl<'a> SettledTypes<'a> {
         Some((target, &self.index.classes[id].class.head.name))
     }
 
-    /// A class that is `[[counted]]`, or that begins with one.
+    /// Finds a class that is `[[counted]]`, or that has such a base at offset zero.
     fn counted_class(&self, name: &str, scope: &str) -> Option<usize> {
         let DeclaredType::Class(found) = self.index.find(name, scope)? else { return None };
         let first_base = |&id: &usize| self.record(id).bases.iter().find(|it| it.1 == Ok(0))?.0;

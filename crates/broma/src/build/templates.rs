@@ -1,8 +1,8 @@
 //! The types of the standard library, which Broma files also call `gd::`, and mirrorc's own
 //! templates.
 
-use super::reasons::{SELECTOR, UNSUPPORTED, Why};
-use super::types::{Resolved, TypeLayout, TypeResolver, spelled};
+use super::reasons::{OmissionReason, SELECTOR, UNSUPPORTED};
+use super::types::{ResolvedType, TypeLayout, TypeResolver, spelled};
 use crate::MAX_CLASS_SIZE;
 use crate::platform::{self, Container};
 use crate::syntax::{self, TypeSyntaxKind};
@@ -22,7 +22,7 @@ fn is_key(shape: &Type, hashed: bool) -> bool {
     }
 }
 
-/// Of a class that has these members, and constructors.
+/// Returns the layout of a class that has these members and its own constructors.
 fn aggregate(parts: &[Option<TypeLayout>]) -> Option<TypeLayout> {
     let mut whole = TypeLayout { size: 0, is_pod: Some(false), ..TypeLayout::plain(1) };
     for part in parts {
@@ -42,7 +42,7 @@ impl TypeResolver<'_, '_> {
         length: u64,
         scope: &str,
         is_std: bool,
-    ) -> Resolved {
+    ) -> ResolvedType {
         let element = self.resolve(element, scope);
         let layout = element.layout.and_then(|layout| {
             let size =
@@ -59,34 +59,34 @@ impl TypeResolver<'_, '_> {
             ),
         };
         let shape = element.copied().and_then(|shape| match layout {
-            None => Err(Why::about(UNSUPPORTED, &key)),
+            None => Err(OmissionReason::about(UNSUPPORTED, &key)),
             Some(_) if element.key == "char" && !is_std => Ok(Type::String { view: false }),
             Some(_) => Ok(Type::Array { element: shape.into(), length }),
         });
-        Resolved { cpp, key, shape, layout, is_const: element.is_const }
+        ResolvedType { cpp, key, shape, layout, is_const: element.is_const }
     }
 
-    /// `selector<...>` or `seeded<...>`, or else nothing.
+    /// Resolves `selector<...>` and `seeded<...>`. Returns `None` for any other type.
     pub fn own_template(
         &mut self,
         ty: &syntax::TypeSyntax,
         name: &str,
         arguments: &[syntax::TypeSyntax],
         scope: &str,
-    ) -> Option<Resolved> {
-        let platform = self.context.input.platform;
-        if let Some((parameters, _)) = self.context.selector(ty, scope) {
+    ) -> Option<ResolvedType> {
+        let platform = self.builder.input.platform;
+        if let Some((parameters, _)) = self.builder.selector(ty, scope) {
             let keys: Vec<_> = parameters.iter().map(|it| self.passed(it, scope).key).collect();
             let pointer = TypeLayout::plain(platform::pointer_size(platform));
-            // Only Microsoft's has no second word, which adjusts `this`.
+            // A member pointer has a second word, which adjusts `this`, except in Microsoft's ABI.
             let size = pointer.size * if platform.is_microsoft() { 1 } else { 2 };
             self.include("<mirrorc/broma/selector.h>");
             let (cpp, layout) =
                 ("mirrorc::broma::Selector".to_owned(), TypeLayout { size, ..pointer });
             let key = format!("{name}<{}>", keys.join(", "));
-            return Some(Resolved {
+            return Some(ResolvedType {
                 key,
-                ..Resolved::new(cpp, Err(Why::plain(SELECTOR)), Some(layout))
+                ..ResolvedType::new(cpp, Err(OmissionReason::plain(SELECTOR)), Some(layout))
             });
         }
 
@@ -100,17 +100,17 @@ impl TypeResolver<'_, '_> {
         let number = TypeLayout::plain(Scalar::I32.size());
         let layout = aggregate(&vec![Some(number); positions.len()]);
         let value = Type::Scalar { kind: Scalar::I32 }.into();
-        Some(Resolved::new(cpp, Ok(Type::Converted { value, view: false }), layout))
+        Some(ResolvedType::new(cpp, Ok(Type::Converted { value, view: false }), layout))
     }
 
-    /// Gives nothing if it is none of them.
+    /// Resolves a type of the standard library. Returns `None` for any other type.
     pub fn standard(
         &mut self,
         ty: &syntax::TypeSyntax,
         name: &str,
         arguments: &[syntax::TypeSyntax],
         scope: &str,
-    ) -> Option<Resolved> {
+    ) -> Option<ResolvedType> {
         let (library, name) = name.trim_start_matches("::").split_once("::")?;
         let is_gd = library == "gd";
         match (name, arguments) {
@@ -130,10 +130,10 @@ impl TypeResolver<'_, '_> {
                     },
                 ],
             ) => {
-                let refused = Resolved::refused(UNSUPPORTED, ty);
+                let refused = ResolvedType::refused(UNSUPPORTED, ty);
                 Some(match self.function(result, parameters, scope) {
-                    Ok((cpp, shape)) => Resolved { cpp, shape: Ok(shape), ..refused },
-                    Err(why) => Resolved { shape: Err(why), ..refused },
+                    Ok((cpp, shape)) => ResolvedType { cpp, shape: Ok(shape), ..refused },
+                    Err(why) => ResolvedType { shape: Err(why), ..refused },
                 })
             }
             _ => self.container(ty, name, is_gd, arguments, scope),
@@ -145,7 +145,7 @@ impl TypeResolver<'_, '_> {
         result: &syntax::TypeSyntax,
         parameters: &[syntax::TypeSyntax],
         scope: &str,
-    ) -> Result<(String, Type), Why> {
+    ) -> Result<(String, Type), OmissionReason> {
         let result = self.passed(result, scope).value?;
         let parameters =
             parameters.iter().filter_map(|it| self.passed(it, scope).value.transpose());
@@ -164,8 +164,8 @@ impl TypeResolver<'_, '_> {
         is_gd: bool,
         arguments: &[syntax::TypeSyntax],
         scope: &str,
-    ) -> Option<Resolved> {
-        let platform = self.context.input.platform;
+    ) -> Option<ResolvedType> {
+        let platform = self.builder.input.platform;
         let parts: Vec<_> = arguments.iter().map(|it| self.resolve(it, scope)).collect();
         let container = match (name, &parts[..]) {
             ("string", []) => Some(Container::String),
@@ -177,7 +177,7 @@ impl TypeResolver<'_, '_> {
             _ => return None,
         };
         let is_geodes = is_gd && container.is_some() && !platform::gd_is_std(platform);
-        let is_usable = !is_geodes || self.context.input.is_geode;
+        let is_usable = !is_geodes || self.builder.input.is_geode;
         let layout = match (container, &parts[..]) {
             (Some(container), _) => Some(TypeLayout {
                 size: platform::container_size(platform, container, is_gd),
@@ -189,15 +189,16 @@ impl TypeResolver<'_, '_> {
         };
 
         let shape = || {
-            let shapes = parts.iter().map(Resolved::copied).collect::<Result<Vec<_>, _>>()?;
+            let shapes = parts.iter().map(ResolvedType::copied).collect::<Result<Vec<_>, _>>()?;
             let is_keyed = name.ends_with("set") || name.ends_with("map");
-            let is_odd =
-                |part: &Resolved| part.is_const || part.layout.is_none() || part.key.ends_with(']');
+            let is_odd = |part: &ResolvedType| {
+                part.is_const || part.layout.is_none() || part.key.ends_with(']')
+            };
             if !is_usable
                 || parts.iter().any(is_odd)
-                || (is_keyed && !is_key(&shapes[0], name.len() > 3))
+                || (is_keyed && !is_key(&shapes[0], name.starts_with("unordered_")))
             {
-                return Err(Why::about(
+                return Err(OmissionReason::about(
                     UNSUPPORTED,
                     syntax::TypeSyntax { is_const: false, ..ty.clone() },
                 ));
@@ -219,14 +220,15 @@ impl TypeResolver<'_, '_> {
             self.include(&format!("<{}>", if name == "pair" { "utility" } else { name }));
         }
         let library = if is_geodes { "mirrorc::broma::gd" } else { "std" };
-        let spell = |text: fn(&Resolved) -> &str| match parts.iter().map(text).collect::<Vec<_>>() {
-            none if none.is_empty() => format!("{library}::{name}"),
-            all => format!("{library}::{name}<{}>", all.join(", ")),
-        };
+        let spell =
+            |text: fn(&ResolvedType) -> &str| match parts.iter().map(text).collect::<Vec<_>>() {
+                none if none.is_empty() => format!("{library}::{name}"),
+                all => format!("{library}::{name}<{}>", all.join(", ")),
+            };
         let layout = layout.map(|it| TypeLayout { is_value: it.is_value && shape.is_ok(), ..it });
-        Some(Resolved {
+        Some(ResolvedType {
             key: spell(|it| &it.key),
-            ..Resolved::new(spell(|it| &it.cpp), shape, layout)
+            ..ResolvedType::new(spell(|it| &it.cpp), shape, layout)
         })
     }
 }

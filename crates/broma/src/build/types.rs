@@ -1,27 +1,28 @@
-//! From a type as it is written to its shape, its C++ and its size.
+//! Resolves a written type to its type in the model, its C++ spelling and its layout.
 
-use super::SettledTypes;
+use super::LibraryBuilder;
 use super::index::DeclaredType;
-use super::reasons::{NOT_COPYABLE, POINTER, UNDECLARED, UNSUPPORTED, Why};
+use super::reasons::{NOT_COPYABLE, OmissionReason, POINTER, UNDECLARED, UNSUPPORTED};
 use crate::platform;
 use crate::syntax::{self, TypeSyntaxKind, split};
 use mirrorc_model::{
     CppSpelling, Ownership, Passing, ReflectedName, Type, TypeDef, TypeKind, Value,
 };
 
-/// Of one type with its aliases expanded, which could otherwise double at each step.
-const MOST_NAMES: usize = 128;
+/// The most names that one type can have once its aliases are expanded. Without a limit, it could
+/// double in size with each alias.
+const MAX_EXPANDED_NAMES: usize = 128;
 
 #[derive(Clone, Copy)]
 pub struct TypeLayout {
     pub size: u64,
     pub align: u64,
-    /// The Itanium ABI leaves the padding at the end of such a type alone.
+    /// The Itanium ABI does not reuse the padding at the end of a POD. `None` means unknown.
     pub is_pod: Option<bool>,
     /// The stand-in can be copied and destroyed as the library would do it.
     pub is_value: bool,
     pub is_constructible: bool,
-    /// It is or holds an empty class, for which layout has rules of its own.
+    /// It is or contains an empty class, for which layout has special rules.
     pub holds_empty: bool,
 }
 
@@ -39,35 +40,39 @@ impl TypeLayout {
     }
 }
 
-pub struct Resolved {
-    /// It is valid only if there is a shape, or the layout is a value's.
+pub struct ResolvedType {
+    /// The C++ spelling. It is valid only if `shape` is `Ok`, or the layout has `is_value`.
     pub cpp: String,
-    /// The same for two spellings of one type of the library, and only for those.
+    /// A text that is equal for two spellings exactly if they name the same type of the library.
     pub key: String,
-    pub shape: Result<Type, Why>,
+    pub shape: Result<Type, OmissionReason>,
     pub layout: Option<TypeLayout>,
     pub is_const: bool,
 }
 
-impl Resolved {
-    pub fn new(cpp: String, shape: Result<Type, Why>, layout: Option<TypeLayout>) -> Self {
+impl ResolvedType {
+    pub fn new(
+        cpp: String,
+        shape: Result<Type, OmissionReason>,
+        layout: Option<TypeLayout>,
+    ) -> Self {
         Self { key: cpp.clone(), cpp, shape, layout, is_const: false }
     }
 
     pub fn refused(reason: &'static str, ty: &syntax::TypeSyntax) -> Self {
         let name = syntax::TypeSyntax { is_const: false, ..ty.clone() }.to_string();
-        Self::new(name.clone(), Err(Why::about(reason, name)), None)
+        Self::new(name.clone(), Err(OmissionReason::about(reason, name)), None)
     }
 
     pub fn is_void(&self) -> bool {
         self.key == "void"
     }
 
-    /// Its shape, where one is copied.
-    pub fn copied(&self) -> Result<Type, Why> {
+    /// Returns its type in the model, or the reason why a value of it cannot be copied.
+    pub fn copied(&self) -> Result<Type, OmissionReason> {
         match self.shape.clone()? {
             Type::Struct { name } if !self.layout.is_some_and(|layout| layout.is_value) => {
-                Err(Why::about(NOT_COPYABLE, name))
+                Err(OmissionReason::about(NOT_COPYABLE, name))
             }
             shape => Ok(shape),
         }
@@ -75,9 +80,9 @@ impl Resolved {
 }
 
 /// A parameter or a result.
-pub struct Passed {
-    /// `None` for `void`.
-    pub value: Result<Option<Value>, Why>,
+pub struct PassedType {
+    /// The value, which is `None` for `void`.
+    pub value: Result<Option<Value>, OmissionReason>,
     pub key: String,
 }
 
@@ -86,22 +91,22 @@ pub fn spelled(value: &Value) -> String {
 }
 
 pub struct TypeResolver<'c, 'a> {
-    pub context: &'c SettledTypes<'a>,
+    pub builder: &'c LibraryBuilder<'a>,
     budget: usize,
 }
 
-impl SettledTypes<'_> {
-    pub(super) fn resolve(&self, ty: &syntax::TypeSyntax, scope: &str) -> Resolved {
-        TypeResolver { context: self, budget: MOST_NAMES }.resolve(ty, scope)
+impl LibraryBuilder<'_> {
+    pub(super) fn resolve(&self, ty: &syntax::TypeSyntax, scope: &str) -> ResolvedType {
+        TypeResolver { builder: self, budget: MAX_EXPANDED_NAMES }.resolve(ty, scope)
     }
 
-    pub(super) fn passed(&self, ty: &syntax::TypeSyntax, scope: &str) -> Passed {
-        TypeResolver { context: self, budget: MOST_NAMES }.passed(ty, scope)
+    pub(super) fn passed(&self, ty: &syntax::TypeSyntax, scope: &str) -> PassedType {
+        TypeResolver { builder: self, budget: MAX_EXPANDED_NAMES }.passed(ty, scope)
     }
 }
 
 impl TypeResolver<'_, '_> {
-    pub fn passed(&mut self, ty: &syntax::TypeSyntax, scope: &str) -> Passed {
+    pub fn passed(&mut self, ty: &syntax::TypeSyntax, scope: &str) -> PassedType {
         let (target, passing) = match &ty.form {
             TypeSyntaxKind::Reference(target, passing) => (&**target, *passing),
             _ => (ty, Passing::Value),
@@ -111,40 +116,42 @@ impl TypeResolver<'_, '_> {
         let passing = if is_const { Passing::ConstReference } else { passing };
         let key = format!("{}{}", resolved.key, passing.suffix());
         let shape = match passing {
-            Passing::Value if resolved.is_void() => return Passed { value: Ok(None), key },
-            Passing::Value if resolved.key.ends_with(']') => Err(Why::about(POINTER, ty)),
+            Passing::Value if resolved.is_void() => return PassedType { value: Ok(None), key },
+            Passing::Value if resolved.key.ends_with(']') => {
+                Err(OmissionReason::about(POINTER, ty))
+            }
             Passing::Value | Passing::RvalueReference => resolved.copied(),
             Passing::ConstReference | Passing::Reference => resolved.shape,
         };
         let spelling = mirrorc_model::Spelling::plain(&resolved.cpp);
         let cpp = CppSpelling::new(resolved.cpp);
-        Passed {
+        PassedType {
             value: shape.map(|ty| Some(Value { ty, cpp, passing, spelling, is_move_only: false })),
             key,
         }
     }
 
-    pub fn resolve(&mut self, ty: &syntax::TypeSyntax, scope: &str) -> Resolved {
+    pub fn resolve(&mut self, ty: &syntax::TypeSyntax, scope: &str) -> ResolvedType {
         if self.budget == 0 {
-            return Resolved::refused(UNSUPPORTED, ty);
+            return ResolvedType::refused(UNSUPPORTED, ty);
         }
         self.budget -= 1;
-        let pointer = TypeLayout::plain(platform::pointer_size(self.context.input.platform));
+        let pointer = TypeLayout::plain(platform::pointer_size(self.builder.input.platform));
         let resolved = match &ty.form {
             TypeSyntaxKind::Named(name, arguments) => self.named(ty, name, arguments, scope),
             TypeSyntaxKind::Pointer(target) => {
-                Resolved { layout: Some(pointer), ..self.pointer(ty, target, scope) }
+                ResolvedType { layout: Some(pointer), ..self.pointer(ty, target, scope) }
             }
             TypeSyntaxKind::Array(element, length) => self.array(element, *length, scope, false),
             TypeSyntaxKind::Reference(..) => {
                 let layout = TypeLayout { is_pod: Some(false), is_value: false, ..pointer };
-                Resolved { layout: Some(layout), ..Resolved::refused(UNSUPPORTED, ty) }
+                ResolvedType { layout: Some(layout), ..ResolvedType::refused(UNSUPPORTED, ty) }
             }
             TypeSyntaxKind::Function(..) | TypeSyntaxKind::Number(_) => {
-                Resolved::refused(UNSUPPORTED, ty)
+                ResolvedType::refused(UNSUPPORTED, ty)
             }
         };
-        Resolved { is_const: resolved.is_const || ty.is_const, ..resolved }
+        ResolvedType { is_const: resolved.is_const || ty.is_const, ..resolved }
     }
 
     fn named(
@@ -153,11 +160,11 @@ impl TypeResolver<'_, '_> {
         name: &str,
         arguments: &[syntax::TypeSyntax],
         scope: &str,
-    ) -> Resolved {
-        let SettledTypes { index, input, records, enums, .. } = self.context;
+    ) -> ResolvedType {
+        let LibraryBuilder { index, input, records, enums, .. } = self.builder;
         if let Some((kind, cpp)) = platform::scalar(input.platform, name.trim_start_matches("::")) {
             let layout = TypeLayout::plain(kind.size());
-            return Resolved::new(cpp.to_owned(), Ok(Type::Scalar { kind }), Some(layout));
+            return ResolvedType::new(cpp.to_owned(), Ok(Type::Scalar { kind }), Some(layout));
         }
         let Some(declared) = index.find(name, scope).filter(|_| arguments.is_empty()) else {
             let is_built_in = matches!(name, "void" | "wchar_t" | "long double");
@@ -166,12 +173,12 @@ impl TypeResolver<'_, '_> {
             return self
                 .own_template(ty, name, arguments, scope)
                 .or_else(|| self.standard(ty, name, arguments, scope))
-                .unwrap_or_else(|| Resolved::refused(reason, ty));
+                .unwrap_or_else(|| ResolvedType::refused(reason, ty));
         };
         match declared {
             DeclaredType::Alias(alias) => {
                 let target = self.resolve(&alias.ty, split(&alias.head.name).0);
-                Resolved {
+                ResolvedType {
                     key: if alias.is_enum { alias.head.name.clone() } else { target.key },
                     ..target
                 }
@@ -180,16 +187,16 @@ impl TypeResolver<'_, '_> {
                 let name = &index.classes[id].class.head.name;
                 let shape = Type::Struct { name: ReflectedName::new(name) };
                 let layout = records[id].as_ref().and_then(|record| record.layout.as_ref().ok());
-                Resolved::new(self.context.cpp(name), Ok(shape), layout.copied())
+                ResolvedType::new(self.builder.cpp(name), Ok(shape), layout.copied())
             }
             DeclaredType::Enum(id) => {
                 let Some(Some(scalar)) = enums.get(id) else {
-                    return Resolved::refused(UNDECLARED, ty);
+                    return ResolvedType::refused(UNDECLARED, ty);
                 };
                 let name = &index.enums[id].0.head.name;
                 let shape = Type::Enum { name: ReflectedName::new(name) };
-                Resolved::new(
-                    self.context.cpp(name),
+                ResolvedType::new(
+                    self.builder.cpp(name),
                     Ok(shape),
                     Some(TypeLayout::plain(scalar.size())),
                 )
@@ -202,7 +209,7 @@ impl TypeResolver<'_, '_> {
     }
 
     pub fn include(&self, header: &str) {
-        let mut includes = self.context.includes.borrow_mut();
+        let mut includes = self.builder.includes.borrow_mut();
         if !includes.contains(header) {
             includes.insert(header.to_owned());
         }
@@ -213,7 +220,7 @@ impl TypeResolver<'_, '_> {
         ty: &syntax::TypeSyntax,
         target: &syntax::TypeSyntax,
         scope: &str,
-    ) -> Resolved {
+    ) -> ResolvedType {
         let target = self.resolve(target, scope);
         let is_const = target.is_const;
         let to = |cpp: &str| format!("{cpp}{}*", if is_const { " const" } else { "" });
@@ -225,27 +232,29 @@ impl TypeResolver<'_, '_> {
                 (to("char"), Ok(Type::String { view: true }))
             }
             Ok(Type::Scalar { .. } | Type::Enum { .. }) => {
-                (to(&target.cpp), Err(Why::about(POINTER, ty)))
+                (to(&target.cpp), Err(OmissionReason::about(POINTER, ty)))
             }
-            // Scripts can hold such a pointer and hand it back.
-            Err(Why(reason, _)) if is_name && (*reason == UNDECLARED || target.is_void()) => {
+            // Scripts can store such a pointer and pass it back.
+            Err(OmissionReason(reason, _))
+                if is_name && (*reason == UNDECLARED || target.is_void()) =>
+            {
                 let name = ReflectedName::new(&target.key);
                 let symbol = format!("to_{}", name.symbol());
-                let cpp = format!("{}::undeclared::{symbol}", self.context.index.namespace);
-                self.context.undeclared.borrow_mut().insert(symbol);
+                let cpp = format!("{}::undeclared::{symbol}", self.builder.index.namespace);
+                self.builder.undeclared.borrow_mut().insert(symbol);
                 (to(&cpp), object(name))
             }
-            _ => (to("void"), Err(Why::about(POINTER, ty))),
+            _ => (to("void"), Err(OmissionReason::about(POINTER, ty))),
         };
-        Resolved { key: to(&target.key), ..Resolved::new(cpp, shape, None) }
+        ResolvedType { key: to(&target.key), ..ResolvedType::new(cpp, shape, None) }
     }
 }
 
-/// A type of a C++ header, or of another Broma module.
-fn reflected(def: &TypeDef) -> Resolved {
+/// Resolves a type of a C++ header, or of another Broma module.
+fn reflected(def: &TypeDef) -> ResolvedType {
     let (name, cpp) = (def.name.clone(), format!("::{}", def.cpp));
     if def.kind == TypeKind::Enum {
-        return Resolved::new(cpp, Ok(Type::Enum { name }), Some(TypeLayout::plain(def.size)));
+        return ResolvedType::new(cpp, Ok(Type::Enum { name }), Some(TypeLayout::plain(def.size)));
     }
     let layout = TypeLayout {
         size: def.size,
@@ -255,5 +264,5 @@ fn reflected(def: &TypeDef) -> Resolved {
         is_constructible: def.constructible,
         holds_empty: def.size == 1,
     };
-    Resolved::new(cpp, Ok(Type::Struct { name }), (def.size > 0).then_some(layout))
+    ResolvedType::new(cpp, Ok(Type::Struct { name }), (def.size > 0).then_some(layout))
 }

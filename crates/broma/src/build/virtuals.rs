@@ -1,4 +1,4 @@
-//! Which table and which slot each virtual function has, from the order of declaration.
+//! Assigns each virtual function its table and its slot, from the order of declaration.
 
 use super::layout::ClassLayout;
 use mirrorc_model::broma::{MethodRole, VirtualSignature};
@@ -18,7 +18,7 @@ pub struct PlatformMethod<'a> {
 
 #[derive(Clone)]
 pub struct VtablePosition {
-    /// Of the base whose table has it. That is where `this` points.
+    /// The offset of the base whose table has the function. `this` must point there.
     pub offset: Option<u64>,
     pub slot: Option<u32>,
     /// It overrides nothing that is listed.
@@ -29,9 +29,9 @@ pub struct VtablePosition {
 #[derive(Clone, Default)]
 pub struct Vtable {
     places: FxHashMap<Rc<str>, VtablePosition>,
-    /// Of the table at offset 0.
+    /// The number of slots in the table at offset 0, if that is known.
     pub length: Option<u32>,
-    /// Some table at another offset holds functions that are not listed.
+    /// Some table at another offset has functions that are not listed.
     has_unlisted_side: bool,
 }
 
@@ -52,7 +52,7 @@ impl Vtable {
                 }
                 _ => table.has_unlisted_side |= !is_whole,
             }
-            // Its table may be the first, or it may give the class a virtual destructor.
+            // This base's table may be the primary one, or the base may add a virtual destructor.
             if !has_primary || (!is_whole && !is_microsoft) {
                 table.length = None;
             }
@@ -67,7 +67,7 @@ impl Vtable {
         table
     }
 
-    /// Also gives the place of each member that is virtual.
+    /// Builds a class's table. Also returns the position of each member that is virtual.
     pub fn new(
         record: &ClassLayout,
         tables: &[Option<Vtable>],
@@ -78,7 +78,7 @@ impl Vtable {
         table.length = table.length.filter(|_| !is_partial);
         let mut order: Vec<_> = (0..members.len()).filter(|&at| !members[at].is_static).collect();
         if is_microsoft {
-            // Overloads stand together where the first of them is, and backwards.
+            // Overloads are grouped at the position of the first one, in reverse order.
             let first: FxHashMap<_, _> =
                 members.iter().enumerate().rev().map(|(at, it)| (it.name, at)).collect();
             order.sort_by_key(|&at| (first[members[at].name], std::cmp::Reverse(at)));

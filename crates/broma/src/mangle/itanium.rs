@@ -1,8 +1,8 @@
 //! Mangling in the Itanium ABI.
 
-use super::{Declaration, Keyword, MangledNamedType, MangledType, Sort, codes};
+use super::{Declaration, Keyword, MangledFunctionKind, MangledNamedType, MangledType, codes};
 
-/// What a later part of the name may refer back to.
+/// A component that a later part of the name may refer back to.
 #[derive(PartialEq)]
 enum Substitution<'a> {
     Path(Vec<&'a str>),
@@ -17,11 +17,15 @@ struct ItaniumMangler<'a>(Vec<Substitution<'a>>);
 pub fn symbol(declaration: &Declaration) -> String {
     let mut mangler = ItaniumMangler::default();
     let (name, scopes) = declaration.path.split_last().unwrap_or((&"", &[]));
-    // GCC's library marks a function whose result alone shows which `std::string` it has.
+    // GCC adds an ABI tag to a function if only its result shows which `std::string` it uses.
     let is_tagged = has_tag(&declaration.result) && !declaration.parameters.iter().any(has_tag);
     let name = format!("{}{name}{}", name.len(), if is_tagged { "B5cxx11" } else { "" });
-    let constant =
-        if matches!(declaration.sort, Sort::Member { is_const: true, .. }) { "K" } else { "" };
+    let constant = if matches!(declaration.kind, MangledFunctionKind::Member { is_const: true, .. })
+    {
+        "K"
+    } else {
+        ""
+    };
     let name = if scopes.is_empty() {
         name
     } else {

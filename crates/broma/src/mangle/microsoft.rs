@@ -1,6 +1,6 @@
 //! Mangling in Microsoft's ABI, for x86-64.
 
-use super::{Declaration, Keyword, MangledNamedType, MangledType, Sort, codes};
+use super::{Declaration, Keyword, MangledFunctionKind, MangledNamedType, MangledType, codes};
 
 /// A digit can refer back to this many names, and to as many parameters.
 const REMEMBERED: usize = 10;
@@ -9,7 +9,7 @@ const REMEMBERED: usize = 10;
 struct MicrosoftMangler {
     names: Vec<String>,
     parameters: Vec<MangledType>,
-    /// What stands for the keyword of a class that is not declared.
+    /// The code to use for the keyword of an undeclared class.
     unknown: &'static str,
 }
 
@@ -23,14 +23,14 @@ pub fn class(name: &str) -> String {
     MicrosoftMangler::default().path(parts.into_iter())
 }
 
-/// For a member: as a public, a protected and a private one.
+/// Returns the symbols of a member as public, protected and private, or the one of a free function.
 fn by_access(declaration: &Declaration, unknown: &'static str) -> Vec<String> {
     let mut mangler = MicrosoftMangler { unknown, ..MicrosoftMangler::default() };
     let name = mangler.path(declaration.path.iter().map(|it| format!("{it}@")));
-    let (accesses, object) = match declaration.sort {
-        Sort::Free => ("Y", ""),
-        Sort::Static => ("SKC", ""),
-        Sort::Member { is_const, is_virtual } => {
+    let (accesses, object) = match declaration.kind {
+        MangledFunctionKind::Free => ("Y", ""),
+        MangledFunctionKind::Static => ("SKC", ""),
+        MangledFunctionKind::Member { is_const, is_virtual } => {
             (if is_virtual { "UME" } else { "QIA" }, if is_const { "EB" } else { "EA" })
         }
     };
@@ -45,7 +45,7 @@ fn by_access(declaration: &Declaration, unknown: &'static str) -> Vec<String> {
 }
 
 impl MicrosoftMangler {
-    /// Each of `parts` has its own `@`.
+    /// Mangles a qualified name. Each of `parts` must already end with `@`.
     fn path(&mut self, parts: impl DoubleEndedIterator<Item = String>) -> String {
         let mut text = String::new();
         for part in parts.rev() {
@@ -75,7 +75,7 @@ impl MicrosoftMangler {
         types + if parameters.is_empty() { "XZ" } else { "@Z" }
     }
 
-    /// A `const` is spelled out here, unless it is that of a pointer.
+    /// Mangles a template argument. Its `const` is spelled out, unless the argument is a pointer.
     fn argument(&mut self, node: &MangledType) -> String {
         let is_spelled =
             matches!(node.unqualified(), (MangledType::BuiltIn(_) | MangledType::Named(_), true));
@@ -96,7 +96,7 @@ impl MicrosoftMangler {
             MangledType::Reference(target) => to("A", target),
             MangledType::RvalueReference(target) => to("$$Q", target),
             MangledType::Selector(class, parameters) => {
-                // The class goes without the letter of its keyword.
+                // The class is written without the letter of its keyword.
                 format!("P8{}EAAX{}", &self.ty(class)[1..], self.parameters(parameters))
             }
             MangledType::Named(MangledNamedType { keyword, path, arguments }) => {

@@ -30,12 +30,12 @@ pub enum Keyword {
     Class,
     Struct,
     Enum,
-    /// Of a class that is not declared.
+    /// The class is not declared, so its keyword is unknown.
     Unknown,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Sort {
+pub enum MangledFunctionKind {
     Free,
     Static,
     Member { is_const: bool, is_virtual: bool },
@@ -44,12 +44,12 @@ pub enum Sort {
 pub struct Declaration<'a> {
     /// Its scopes, then its own name.
     pub path: Vec<&'a str>,
-    pub sort: Sort,
+    pub kind: MangledFunctionKind,
     pub result: MangledType,
     pub parameters: Vec<MangledType>,
 }
 
-/// It has an abbreviation, and so is mangled like a built-in type.
+/// GCC's old `std::string` has an abbreviation, so it is mangled like a built-in type.
 const GNU_STRING: &str = "std::string";
 
 /// Each built-in type with its code in the Itanium ABI, and in Microsoft's.
@@ -87,8 +87,8 @@ impl MangledType {
         })
     }
 
-    /// A standard container, with the arguments that C++ lets one leave out. `is_gnu` asks for that
-    /// of the GNU library as it was before C++11.
+    /// Makes a standard container, and adds its default template arguments. `is_gnu` selects the
+    /// container of the GNU library before C++11.
     pub fn standard(
         platform: Platform,
         is_gnu: bool,
@@ -129,7 +129,7 @@ impl MangledType {
         Some(of(Keyword::Class, name, &arguments))
     }
 
-    /// Also says whether it was `const`.
+    /// Returns the type without its `const`, and whether it had one.
     fn unqualified(&self) -> (&MangledType, bool) {
         match self {
             Self::Const(inner) => (inner.unqualified().0, true),
@@ -138,8 +138,8 @@ impl MangledType {
     }
 }
 
-/// Broma does not say whether a function is `extern "C"` or, reliably, whether it is public. So
-/// there may be several, of which the library has one.
+/// Returns every symbol that the function may have, of which the library has one. Broma does not
+/// say whether a function is `extern "C"` or, reliably, whether it is public.
 pub fn symbols(platform: Platform, declaration: &Declaration) -> Vec<String> {
     let mut all = match platform.is_microsoft() {
         true => microsoft::symbols(declaration),
@@ -151,7 +151,7 @@ pub fn symbols(platform: Platform, declaration: &Declaration) -> Vec<String> {
     all
 }
 
-/// As type information names a class.
+/// Returns the name that run-time type information has for a class.
 pub fn class(platform: Platform, name: &str) -> String {
     if platform.is_microsoft() { microsoft::class(name) } else { itanium::class(name) }
 }

@@ -5,13 +5,14 @@ use crate::syntax::{Alias, DeclarationHead, EnumSyntax, Platforms};
 use mirrorc_diagnostics::Result;
 use rustc_hash::FxHashMap;
 
-/// By rising precedence.
+/// The binary operators, from the lowest precedence to the highest.
 const OPERATORS: [&[&str]; 6] = [&["|"], &["^"], &["&"], &["<<", ">>"], &["+", "-"], &["*"]];
 
 type Values = FxHashMap<String, i128>;
 
 impl Parser<'_> {
-    /// One without a list stands for its integer type. One without a name keeps that of `head`.
+    /// Parses an enum. An enum without a list becomes an alias of its integer type, and one without
+    /// a name keeps the name in `head`.
     pub(super) fn enumeration(
         &mut self,
         scope: &str,

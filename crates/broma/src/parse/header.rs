@@ -1,4 +1,4 @@
-//! Takes the enums out of a C++ header without a compiler, and leaves all else in it alone.
+//! Reads the enums of a C++ header without a compiler, and skips everything else.
 
 use super::Parser;
 use crate::MAX_NESTING;
@@ -6,7 +6,8 @@ use crate::syntax::{BromaFile, Platforms, join};
 use mirrorc_scan::{DirectiveKind, Lexer, ScannedHeader, Token, TokenKind};
 use std::ops::Range;
 
-/// Reads those at namespace scope. One that a condition or a macro bears on counts as unread.
+/// Reads the enums at namespace scope. An enum that depends on a condition or a macro counts as
+/// unread.
 pub fn enums_of_header(header: &ScannedHeader) -> BromaFile {
     let conditional = conditional_ranges(header);
     let is_conditional = |at: usize| {
@@ -80,7 +81,7 @@ impl Parser<'_> {
             (head.name, head.at) = (join(scope, &self.slice(name.range())), name.range());
             self.next = keyword;
             match self.enumeration(scope, head.clone()) {
-                // What follows the brace may be an attribute that packs it.
+                // Any token after the brace may be an attribute that packs the enum.
                 Ok(Some(mut read))
                     if !is_conditional && end - self.next == usize::from(is_typedef) =>
                 {

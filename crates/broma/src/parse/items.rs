@@ -1,4 +1,4 @@
-//! What stands outside classes, and what stands before any declaration.
+//! Parses the declarations outside classes, and the attributes and comments before any declaration.
 
 use super::Parser;
 use crate::platform::NAMES;
@@ -7,7 +7,8 @@ use mirrorc_diagnostics::{Diagnostic, Result};
 use mirrorc_model::{Metadata, keys};
 use mirrorc_scan::{DirectiveKind, DocComment, Scan, TokenKind, doc_comment, doc_text};
 
-/// These attributes change a layout or a way of calling, so they cannot pass for metadata.
+/// These attributes change a layout or a calling convention, so they must not be treated as
+/// metadata.
 const ABI_ATTRIBUTES: &str = "align aligned alignas packed no_unique_address empty_bases ms_struct \
     vector_size trivial_abi ms_abi sysv_abi stdcall fastcall vectorcall regparm";
 
@@ -34,7 +35,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Says whether one came next.
+    /// Parses a preprocessor directive, and returns whether one came next.
     pub(super) fn directive(&mut self) -> Result<bool> {
         let Some(token) = self.peek().filter(|token| token.kind == TokenKind::Directive) else {
             return Ok(false);
@@ -46,7 +47,7 @@ impl Parser<'_> {
                 self.file.includes.push((include.name, token.range()));
             }
             Some(DirectiveKind::PragmaOnce) => {}
-            // It names a header for another generator's output.
+            // `#import` names a header for another generator's output.
             _ if line.trim_start().starts_with("import") => {}
             _ => {
                 let help = "Broma has only `#include <File.bro>` and `#import`; for what differs \
@@ -57,7 +58,7 @@ impl Parser<'_> {
         Ok(true)
     }
 
-    /// Reads a class, an enum or an alias. If none comes next, it gives `head` back.
+    /// Reads a class, an enum or an alias. If none comes next, this returns `head` to the caller.
     pub(super) fn type_definition(
         &mut self,
         scope: &str,
@@ -234,7 +235,7 @@ impl Parser<'_> {
             }
         }
         let key = match name.as_str() {
-            // The order of classes is worked out from what they hold.
+            // mirrorc orders classes by what they contain, so it ignores this attribute.
             "depends" => return Ok(()),
             "docs" => keys::TOOL_TIP.to_string(),
             "renamed_from" => "FormerName".to_owned(),

@@ -152,7 +152,7 @@ impl Parser<'_> {
         Ok(FieldSyntax { head, content })
     }
 
-    /// From the parameters on.
+    /// Parses the rest of a function, starting at its parameters.
     fn rest_of(&mut self, mut function: FunctionSyntax) -> Result<FunctionSyntax> {
         (function.parameters, function.is_variadic) = self.parameters()?;
         while let word @ ("const" | "noexcept" | "override" | "final") = self.word_at(0) {
@@ -173,7 +173,8 @@ impl Parser<'_> {
                 self.next += 1;
             } else {
                 function.bindings = self.bindings(true)?;
-                // No function lies at the start of its binary, so that is a placeholder.
+                // No function is at the very start of its binary, so an address of zero is a
+                // placeholder.
                 function.bindings.0.retain(|(_, binding)| *binding != Binding::Number(0));
             }
         }
@@ -199,7 +200,7 @@ impl Parser<'_> {
         Ok(function)
     }
 
-    /// Also says whether they end with `...`.
+    /// Parses a list of parameters. Also returns whether it ends with `...`.
     pub(super) fn parameters(&mut self) -> Result<(Vec<ParameterSyntax>, bool)> {
         self.expect("(", "list the function's parameters")?;
         let (mut parameters, mut is_variadic) = (Vec::new(), false);
@@ -263,7 +264,8 @@ impl Parser<'_> {
         Ok(bindings)
     }
 
-    /// Tools print addresses in hexadecimal without saying so, and C would read some as octal.
+    /// Parses an address or a size. It requires `0x` where the base is unclear, because tools print
+    /// addresses in hexadecimal without a prefix, and C would read some as octal.
     fn place(&mut self, is_address: bool) -> Result<u64> {
         let written = self.slice(self.here());
         let is_clear = written == "0"

@@ -34,7 +34,7 @@ struct Parser<'a> {
     depth: usize,
     /// The last access label of the class is not `public:`.
     is_private: bool,
-    /// An offset, and the line that it is on.
+    /// The offset that `line_of` was last asked about, and its line.
     counted: (usize, usize),
     file: BromaFile,
 }
@@ -91,7 +91,7 @@ impl<'a> Parser<'a> {
         String::from_utf8_lossy(&self.text[range]).into_owned()
     }
 
-    /// The identifier that is `count` tokens ahead, or nothing.
+    /// Returns the identifier that is `count` tokens ahead, or an empty string.
     fn word_at(&self, count: usize) -> &'a str {
         let word = self.ahead(count).filter(|token| token.kind == TokenKind::Identifier);
         word.and_then(|token| str::from_utf8(token.text(self.text)).ok()).unwrap_or_default()
@@ -109,7 +109,7 @@ impl<'a> Parser<'a> {
         self.peek().is_some_and(|token| token.kind == kind)
     }
 
-    /// Takes these marks, if they come next with no space between them.
+    /// Consumes these punctuation marks, if they come next with no space between them.
     fn eat(&mut self, marks: &str) -> bool {
         let found = self.sees(marks);
         self.next += if found { marks.len() } else { 0 };
@@ -131,17 +131,18 @@ impl<'a> Parser<'a> {
         if self.eat(marks) { Ok(()) } else { Err(self.expected(&format!("`{marks}`"), help)) }
     }
 
-    /// Where the next token begins, or the last one ends.
+    /// Returns the offset where the next token begins, or else where the last one ends.
     fn start(&self) -> usize {
         self.peek().map_or_else(|| self.end(), |token| token.start)
     }
 
-    /// Where the previous token ends.
+    /// Returns the offset where the previous token ends.
     fn end(&self) -> usize {
         self.next.checked_sub(1).map_or(0, |previous| self.tokens[previous].end)
     }
 
-    /// Offsets must come in rising order.
+    /// Returns the line of an offset. Each call must pass an offset that is not before the previous
+    /// one.
     fn line_of(&mut self, offset: usize) -> usize {
         let (from, line) = self.counted;
         self.counted = (offset, line + line_ends(&self.text[from..offset]));
@@ -163,7 +164,7 @@ impl<'a> Parser<'a> {
             let text = text.chars().take(LONGEST_QUOTE).take_while(|c| !c.is_control());
             format!("`{}`", text.collect::<String>())
         });
-        // What is missing at the end of a line is shown there, and not on the next.
+        // A missing `;` is reported at the end of its line, and not on the next line.
         let between = &self.text[self.end().min(self.start())..self.start()];
         let ends_line = what == "`;`" && between.iter().any(|byte| b"\r\n".contains(byte));
         let at = if ends_line { self.end()..self.end() } else { self.here() };
@@ -201,7 +202,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// Steps over the bracket that comes next and all that it holds.
+    /// Skips the bracket that comes next, with its contents.
     fn skip_brackets(&mut self, open: u8, close: u8) -> Result<()> {
         let (first, mut depth) = (self.here(), 0_usize);
         while let Some(token) = self.peek() {
@@ -219,7 +220,7 @@ impl<'a> Parser<'a> {
         ))
     }
 
-    /// Steps up to the first of `ends` that stands in no bracket.
+    /// Skips to the first of `ends` that is outside all brackets.
     fn skip_until(&mut self, ends: &[u8]) -> Result<()> {
         while let Some(token) = self.peek().filter(|it| !ends.iter().any(|&end| it.is(end))) {
             match token.kind {

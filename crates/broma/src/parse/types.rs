@@ -12,7 +12,7 @@ const INTEGER_WORDS: [&str; 6] = ["unsigned", "signed", "char", "short", "int", 
 const OTHER_BUILT_IN: [&str; 8] =
     ["auto", "void", "bool", "float", "double", "wchar_t", "char16_t", "char32_t"];
 
-/// What C++ would not take for a name, apart from the built-in types.
+/// The keywords of C++, apart from the built-in types.
 const KEYWORDS: &str = "alignas alignof and and_eq asm bitand bitor break case catch class \
     co_await co_return co_yield compl concept const const_cast consteval constexpr constinit \
     continue decltype default delete do dynamic_cast else enum explicit export extern false for \
@@ -98,7 +98,7 @@ impl Parser<'_> {
         TypeSyntax { form: TypeSyntaxKind::Reference(target.into(), passing), is_const: false, at }
     }
 
-    /// Says whether `const` is among them.
+    /// Skips `const` and `volatile`, and returns whether there was a `const`.
     fn qualifiers(&mut self) -> bool {
         let mut is_const = false;
         while let word @ ("const" | "volatile") = self.word_at(0) {

@@ -4,7 +4,8 @@ use super::description::{ApiClass, ApiMethod, ApiValue, GodotApi, Signal};
 use mirrorc_emit::{Writer, escape::c_string, put};
 use mirrorc_lower::host::GodotType;
 
-/// The words of C++ that one of Godot's lower-case names could be, and the header's own names.
+/// The C++ keywords and macros that one of Godot's lower-case names could collide with, and the
+/// generated header's own names.
 const RESERVED: &str = "and asm auto bool break case catch char class concept const continue \
     default delete do double else enum errno explicit export extern false far float for friend \
     goto if inline int interface linux long mutable namespace near new not operator or private \
@@ -34,7 +35,7 @@ pub fn write_signal(out: &mut Writer, api: &GodotApi, signal: &Signal) {
 }
 
 pub fn write(out: &mut Writer, api: &GodotApi, class: &ApiClass, method: &ApiMethod) {
-    // The bridge's handle has these two. A virtual function is Godot's to call.
+    // `bridge::Object` already has these two methods. Only Godot calls a virtual function.
     let is_the_handles = class.name == "Object" && matches!(&*method.name, "call" | "connect");
     if method.is_virtual || is_the_handles || (method.is_vararg && method.is_static) {
         return;
@@ -66,10 +67,11 @@ pub fn write(out: &mut Writer, api: &GodotApi, class: &ApiClass, method: &ApiMet
     out.line("}");
 }
 
-/// The declarations and the names, unless a type has no form in C++.
+/// Returns the declarations of the parameters and the arguments that pass them on, or `None` if a
+/// type has no C++ counterpart.
 fn parameters(api: &GodotApi, method: &ApiMethod) -> Option<(Vec<String>, Vec<String>)> {
     let (mut declared, mut names) = (Vec::new(), Vec::new());
-    // From the last, since a parameter has a default only if all later ones do.
+    // This goes backwards, since a parameter has a default only if all later ones do.
     let mut may_default = true;
     for (index, value) in method.arguments.iter().enumerate().rev() {
         let ty = type_of(api, value)?;
@@ -130,7 +132,8 @@ fn enum_in_cpp(api: &GodotApi, name: &str) -> Option<String> {
     enums.iter().any(|it| it.name == own).then(|| format!("{scope}::{own}"))
 }
 
-/// Godot writes a default as GDScript would. One that is not understood must be passed.
+/// Converts a default argument from GDScript's syntax to C++. If that fails, the caller must pass
+/// the argument.
 fn default_of(value: &ApiValue, cpp: &str) -> Option<String> {
     let (text, ty) = (value.default_value.as_deref()?, GodotType::parse(&value.r#type));
     let is_number = |text: &str| text.parse::<f64>().is_ok_and(f64::is_finite);

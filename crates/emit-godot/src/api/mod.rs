@@ -1,8 +1,8 @@
 //! The header of typed calls into Godot, from its `extension_api.json`.
 //!
-//! Each class is a `Class<tags::Name>`, so that one rule makes them all reflectable. Those that a
-//! project names, and their ancestors, get a specialisation with their methods. Those that the
-//! methods merely mention get a tag alone.
+//! Each class is a `Class<tags::Name>`, so that one rule makes them all reflectable. The classes
+//! that a project names, and their ancestors, get a specialisation with their methods. The classes
+//! that those methods only mention get just a tag.
 
 mod description;
 mod methods;
@@ -15,7 +15,7 @@ use mirrorc_specifiers::closest;
 /// The names in Godot's classes that `windows.h` defines as macros.
 const MACROS: [&str; 2] = ["CONNECT_DEFERRED", "SEVERITY_ERROR"];
 
-/// Gives the header for the classes in `wanted`, or else what is wrong.
+/// Returns the header for the classes in `wanted`, or an error message.
 pub fn typed_calls(json: &str, wanted: &[String]) -> Result<String, String> {
     let api: GodotApi = serde_json::from_str(json.trim_start_matches('\u{feff}'))
         .map_err(|error| format!("it is not what `godot --dump-extension-api` writes: {error}"))?;
@@ -65,7 +65,7 @@ pub fn typed_calls(json: &str, wanted: &[String]) -> Result<String, String> {
     Ok(out.finish())
 }
 
-/// Parents come first.
+/// Adds a class and its ancestors to `all`, with each parent before its child.
 fn add_with_ancestors<'a>(
     api: &'a GodotApi,
     name: &str,
@@ -84,7 +84,7 @@ fn add_with_ancestors<'a>(
     Ok(())
 }
 
-/// The class that a type is, holds, or is an enum of.
+/// Returns the class that a type names, contains, or is an enum of.
 fn class_in(ty: &str) -> Option<&str> {
     match GodotType::parse(ty) {
         GodotType::Class(name) => Some(name),
@@ -94,7 +94,8 @@ fn class_in(ty: &str) -> Option<&str> {
     }
 }
 
-/// `Object` is the bridge's handle, which all of these derive from.
+/// Returns the C++ name of a class. `Object` is taken by the bridge's handle, from which all of
+/// these derive.
 fn alias(class: &ApiClass) -> &str {
     if class.name == "Object" { "GodotObject" } else { &class.name }
 }
