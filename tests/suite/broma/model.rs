@@ -92,6 +92,22 @@ fn what_cannot_be_known_is_left_out_with_its_reason() {
 }
 
 #[test]
+fn a_body_that_compares_with_a_missing_field_is_left_out() {
+    let text = "
+        class Other { int m_after; }
+        class Sized {
+            Other* m_other; Mystery m_odd; int m_after;
+            bool more() { return 1 > m_after; }
+            bool own() { return this->m_after; }
+            bool others() { return m_other->m_after; }
+        }";
+    let mut found = left_out(&project("platform = 'win'", text).model());
+    found.retain(|line| line.contains("its body needs"));
+    let reason = "its body needs a member that cannot be called as written: `m_after`";
+    assert_eq!(found, ["more", "own"].map(|name| format!("Sized::{name}: {reason}")));
+}
+
+#[test]
 fn a_namespace_with_an_undeclared_base_is_not_trusted_until_the_project_completes_it() {
     let text = "
         class ui::Node : ui::Copying { virtual void draw() = linux 0x10; int m_tag; }

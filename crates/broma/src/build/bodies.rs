@@ -22,7 +22,8 @@ impl UnusableNames<'_> {
         let words = Lexer::new(body.as_bytes()).filter(|token| token.kind == TokenKind::Identifier);
         let mut words = words.map(|token| (&body[token.range()], body[..token.start].trim_end()));
         let found = words.find(|(word, before)| {
-            let is_of_another = before.ends_with(['.', '>']) && !before.ends_with("this->");
+            let is_member_access = before.ends_with('.') || before.ends_with("->");
+            let is_of_another = is_member_access && !before.ends_with("this->");
             let is_parameter = method.parameters.iter().any(|it| it.name == *word);
             (self.absent.contains(word) && !is_of_another && !is_parameter)
                 || (self.virtuals.contains(word) && before.ends_with("::"))
