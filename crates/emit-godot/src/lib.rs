@@ -6,8 +6,8 @@
 //! | `<Module>/<Module>.extension.cpp` | the entry point | the extension |
 //! | `<Module>/<Module>.gdextension` | where Godot finds both | the Godot project |
 //!
-//! [`typed_calls`] writes the header through which a game calls Godot. The game's own headers include
-//! it, so it is written before they are parsed, by a command of its own.
+//! [`typed_calls`] writes the header through which a game calls Godot. The game's own headers
+//! include it, so a separate command writes it before they are parsed.
 
 mod api;
 mod files;

@@ -1,5 +1,4 @@
-// C++ wrappers for the values and replies of <mirrorc/bridge/table.h>. Both engines and games use
-// them.
+// C++ wrappers for the values and replies of the C interface. Both engines and games use them.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
