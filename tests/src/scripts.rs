@@ -61,7 +61,7 @@ impl Hosts {
 
     /// Each language runs the examples of the rules, and no object is left afterwards.
     pub fn check_rules(&self) {
-        for script in ["luau/rules.luau", "luau/members.luau"] {
+        for script in ["luau/rules.luau", "luau/members.luau", "luau/manual.luau"] {
             assert_eq!(self.luau(&[script]).success().stdout, "0 left\n");
         }
         assert_eq!(self.csharp(&[]).success().stdout, "0 left\n");
