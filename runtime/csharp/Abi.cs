@@ -1,4 +1,4 @@
-// The structs of mirrorc/capi.h and mirrorc/managed.h.
+// These structs match those of mirrorc/capi.h and mirrorc/managed.h, which document their fields.
 namespace Mirrorc;
 
 internal readonly unsafe struct Ref(byte* data, nint shape)
@@ -7,7 +7,7 @@ internal readonly unsafe struct Ref(byte* data, nint shape)
     public readonly nint Shape = shape;
 }
 
-// C++ fills the fields of these.
+// Only C++ assigns the fields of these structs.
 #pragma warning disable CS0649
 
 internal unsafe struct Error

@@ -3,12 +3,15 @@ namespace Mirrorc;
 using System;
 using System.Runtime.CompilerServices;
 
-/// <summary>The functions of <c>mirrorc/capi.h</c> and <c>mirrorc/managed.h</c>, by their positions there.</summary>
+/// <summary>
+/// The functions of <c>mirrorc/capi.h</c> and <c>mirrorc/managed.h</c>, by their positions in the table in
+/// <c>capi/api.cpp</c>.
+/// </summary>
 internal static unsafe class Api
 {
     public const uint Version = 3;
 
-    /// <summary>Set by the first module to load, before which nothing here is reached.</summary>
+    /// <summary>The table of functions. The first module to load sets it, before anything calls them.</summary>
     public static void** Functions;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -105,7 +108,7 @@ internal static unsafe class Api
         return keys;
     }
 
-    /// <summary>Comparing numbers cannot lead back into C#.</summary>
+    /// <summary>Finds a number. It skips the GC transition, because comparing numbers cannot call back into C#.</summary>
     [SkipLocalsInit, MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static byte* FindNumber(Ref keyed, byte* key)
     {

@@ -3,49 +3,54 @@ namespace Mirrorc;
 using System;
 using System.Collections.Concurrent;
 
-/// <summary>Finds the place of what C++ has lent, by a raw pointer or a reference.</summary>
-internal static unsafe class Lending
+/// <summary>Finds the place of a borrowed value, which C++ gave to C# as a raw pointer or a reference.</summary>
+internal static unsafe class Borrowing
 {
-    /// <summary><c>lender</c> is the object whose function gave it, if there is one.</summary>
-    public static Place Find(Ref lent, NativeObject? lender)
+    /// <summary>Finds the place. <c>source</c> is the object whose function returned the value, if there is one.</summary>
+    public static Place Find(Ref borrowed, NativeObject? source)
     {
-        byte* root = lender is null ? null : lender.MirrorcLocate();
+        byte* root = source is null ? null : source.MirrorcLocate();
         if (root == null)
         {
-            return KnownWorld.PlaceOf(lent) ?? Watched.Of(lent);
+            return KnownWorld.PlaceOf(borrowed) ?? Watched.Of(borrowed);
         }
-        NativeClass type = lender!.MirrorcClass;
+        NativeClass type = source!.MirrorcClass;
         var whole = new Ref(root - type.RootOffset, type.Shape);
-        if ((nuint)(lent.Data - whole.Data) < type.Size)
+        if ((nuint)(borrowed.Data - whole.Data) < type.Size)
         {
-            // What lies in a variant is gone once that holds another alternative.
-            Place? held = type.HoldsVariant ? Inside(lender.MirrorcPlace!, whole, lent) : null;
-            return held ?? new Member(lender, (nint)(lent.Data - root));
+            // A value inside a variant is gone once the variant has another alternative.
+            Place? held = type.HoldsVariant ? Inside(source.MirrorcPlace!, whole, borrowed) : null;
+            return held ?? new Member(source, (nint)(borrowed.Data - root));
         }
-        if (type.OwnsObjects && Inside(lender.MirrorcPlace!, whole, lent) is { } inside)
+        if (type.OwnsObjects && Inside(source.MirrorcPlace!, whole, borrowed) is { } inside)
         {
             return inside;
         }
-        if (KnownWorld.PlaceOf(lent) is { } component)
+        if (KnownWorld.PlaceOf(borrowed) is { } component)
         {
             return component;
         }
-        Watched watched = Watched.Of(lent);
-        // What a component or an object of C#'s own lent may lie in memory that goes with it.
-        return lender.MirrorcOrigin is (Owned or Box or ComponentPlace) and var owner ? new Dependent(owner, watched) : watched;
+        Watched watched = Watched.Of(borrowed);
+        // The value may be in memory that is freed with the component or the C#-owned object that returned it.
+        return source.MirrorcOrigin is (Owned or Box or ComponentPlace) and var owner ? new Dependent(owner, watched) : watched;
     }
 
-    /// <summary>The place of <c>part</c>, which lies in the own bytes of <c>whole</c> at <c>place</c>.</summary>
+    /// <summary>
+    /// Returns the place of <c>part</c>, which is within the bytes of <c>whole</c>. <c>place</c> is the place of
+    /// <c>whole</c>.
+    /// </summary>
     public static Place PartOf(Place place, Ref whole, Ref part) =>
         (part.Shape != whole.Shape && Api.Describe(whole.Shape).HoldsVariant ? Inside(place, whole, part) : null)
         ?? new Member(place, (nint)(part.Data - whole.Data), whole.Shape);
 
-    /// <summary>The way to a value through a container or a pointer that is a property of <c>whole</c>.</summary>
-    private static Place? Inside(Place place, Ref whole, Ref lent)
+    /// <summary>
+    /// Returns the place of a value that a container or a pointer among the properties of <c>whole</c> owns, or null.
+    /// </summary>
+    private static Place? Inside(Place place, Ref whole, Ref borrowed)
     {
         Location at;
-        // What lies behind a pointer stays where it is, so it need not end with the call that lent its owner.
-        if (!Api.FindOwner(whole, lent, &at) || (at.IsBehindPointer && place.MirrorcOrigin is Scope.Argument))
+        // A pointer's target does not move, so it need not expire with the call to which its owner was an argument.
+        if (!Api.FindOwner(whole, borrowed, &at) || (at.IsBehindPointer && place.MirrorcOrigin is Scope.Argument))
         {
             return null;
         }
@@ -65,17 +70,17 @@ internal static unsafe class Lending
         {
             found = new Pointee(found, at.Slot.Shape, target, (nint)(at.Value.Data - target), at.Value.Shape);
         }
-        return new Member(found, (nint)(lent.Data - at.Value.Data), at.Value.Shape);
+        return new Member(found, (nint)(borrowed.Data - at.Value.Data), at.Value.Shape);
     }
 }
 
-/// <summary>An object of the host's, until it is invalidated. Any number of wrappers may share it.</summary>
+/// <summary>An object that C++ owns, until it is invalidated. Any number of wrappers may share this place.</summary>
 internal sealed unsafe class Watched : Origin
 {
     private const int CacheBits = 12;
 
-    // A game is lent the same objects in each frame, and a new watcher costs far more than a wrapper.
-    // The references are weak, since a watcher may keep an object of C#'s own alive.
+    // These cache the places, since a game borrows the same objects in each frame and a new watcher costs far more than
+    // a wrapper. The references are weak, since a watcher may keep a C#-owned object alive.
     private static readonly WeakReference<Watched>?[] recent = new WeakReference<Watched>?[1 << CacheBits];
 
     private static readonly WeakReference<Watched>?[] recentTracked = new WeakReference<Watched>?[1 << CacheBits];
@@ -99,7 +104,7 @@ internal sealed unsafe class Watched : Origin
         return Known(cached, value) ?? Remember(cached, new(value.Shape, Api.Watch(value)));
     }
 
-    /// <summary>Null unless the class is <c>Tracked</c>. This one keeps nothing alive.</summary>
+    /// <summary>Returns a place that keeps nothing alive, or null unless the class is <c>Tracked</c>.</summary>
     public static Watched? OfTracked(Ref value)
     {
         if (untrackedShapes.ContainsKey(value.Shape))
@@ -146,7 +151,7 @@ internal sealed unsafe class Watched : Origin
     }
 }
 
-/// <summary>A lent object that keeps its lender alive, and ends with it.</summary>
+/// <summary>A borrowed object that keeps alive the object which returned it, and expires with that object.</summary>
 internal sealed unsafe class Dependent(Place owner, Watched watched) : Inner(owner, 0)
 {
     internal override bool MirrorcIsElement => false;

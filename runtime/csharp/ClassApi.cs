@@ -56,7 +56,7 @@ internal static unsafe class ClassApi
 
     public static void DiscardDeclarations(nint assembly) => ((delegate* unmanaged[Cdecl]<nint, void>)Functions[8])(assembly);
 
-    /// <summary>Fills in a type for each declaration, and gives the notes.</summary>
+    /// <summary>Defines the declared classes, stores their types in <c>types</c>, and returns the notes for the user.</summary>
     public static string[] Define(nint assembly, nint[] types)
     {
         Text notes;

@@ -3,13 +3,15 @@ namespace Mirrorc;
 using System;
 using System.Runtime.CompilerServices;
 
-/// <summary>A C++ value for as long as a call takes: one made for it, or one that is lent.</summary>
-internal readonly unsafe ref struct Temporary(byte* address, nint shape, object? lender)
+/// <summary>
+/// A C++ value that is valid for one call. Either it was created for the call, or it is borrowed from <c>source</c>.
+/// </summary>
+internal readonly unsafe ref struct Temporary(byte* address, nint shape, object? source)
 {
     public readonly byte* Address = address;
 
-    /// <summary>It is this call's alone, so C++ may move from it.</summary>
-    public bool IsOwned => lender is null;
+    /// <summary>Whether the value was created for this call, so that C++ may move from it.</summary>
+    public bool IsOwned => source is null;
 
     public void Dispose()
     {
@@ -17,8 +19,8 @@ internal readonly unsafe ref struct Temporary(byte* address, nint shape, object?
         {
             Destroy(new(Address, shape));
         }
-        (lender as Loan)?.End();
-        GC.KeepAlive(lender);
+        (source as ReusableFunction)?.End();
+        GC.KeepAlive(source);
     }
 
     // A native call in a `finally` would slow the method around it.
@@ -26,7 +28,9 @@ internal readonly unsafe ref struct Temporary(byte* address, nint shape, object?
     private static void Destroy(Ref value) => Api.Check(Api.Destroy(value));
 }
 
-/// <summary>A codec among others of different types, as in a tuple. Its values are boxed.</summary>
+/// <summary>
+/// A codec whose values are boxed, so that codecs of different types can share an array, as those of a tuple do.
+/// </summary>
 internal unsafe interface ICodec
 {
     Type Type { get; }
@@ -54,13 +58,13 @@ internal abstract unsafe class Codec<T>(nint shape) : ICodec
     public readonly nint Shape = shape;
     public readonly Info Info = Api.Describe(shape);
 
-    /// <summary>What it reads refers to the C++ value, and is no copy.</summary>
+    /// <summary>Whether reading returns a live view of the C++ value, and not a copy.</summary>
     public virtual bool IsView => false;
 
-    /// <summary>The bytes of a <typeparamref name="T"/> are those of the C++ value.</summary>
+    /// <summary>Whether a <typeparamref name="T"/> has the same bytes as the C++ value.</summary>
     public virtual bool IsPlain => false;
 
-    /// <summary>The C++ value can hold raw pointers to objects.</summary>
+    /// <summary>Whether the C++ value can contain raw pointers to objects.</summary>
     public virtual bool MayPoint => false;
 
     public virtual T Read(Place place, bool readOnly)
@@ -70,17 +74,17 @@ internal abstract unsafe class Codec<T>(nint shape) : ICodec
         return value;
     }
 
-    /// <summary>A value that does not depend on the one at <c>address</c>.</summary>
+    /// <summary>Returns an independent copy of the value at <c>address</c>.</summary>
     public virtual T Copy(byte* address, bool readOnly = false) => Read(Box.CopyOf(Shape, address), readOnly);
 
     public abstract void Write(byte* address, T value);
 
-    /// <summary>Throws if <c>value</c> must not take the place of what is at <c>address</c>, which may be null.</summary>
+    /// <summary>Throws if <c>value</c> must not replace the value at <c>address</c>, which may be null.</summary>
     public virtual void RequireReplaceable(byte* address, T value)
     {
     }
 
-    /// <summary>A new C++ value.</summary>
+    /// <summary>Creates a C++ value from a C# one.</summary>
     public virtual Temporary Make(T value)
     {
         Temporary made = Default();
@@ -96,17 +100,22 @@ internal abstract unsafe class Codec<T>(nint shape) : ICodec
         }
     }
 
-    /// <summary>The C++ value that <c>value</c> is a view of, or else a new one.</summary>
+    /// <summary>
+    /// Returns the C++ value of which <c>value</c> is a view, without a copy. If it is no view, this creates one.
+    /// </summary>
     public virtual Temporary Lend(T value, bool toChange) => Make(value);
 
-    /// <summary>Lends a number where it lies, so <c>local</c> must be a local variable or a parameter.</summary>
-    public Temporary Offer(ref T local) =>
+    /// <summary>
+    /// Works like <see cref="Lend"/>, but passes a number by its address. So <c>local</c> must be a local variable or a
+    /// parameter.
+    /// </summary>
+    public Temporary LendInPlace(ref T local) =>
         Info.IsNumber && IsPlain ? new((byte*)Unsafe.AsPointer(ref local), Shape, this) : Lend(local, false);
 
     /// <summary>Whether the variable of an <c>out</c> argument has a value to pass on.</summary>
     public virtual bool IsSet(T value) => value is not null;
 
-    /// <summary>The first value of an <c>out</c> argument.</summary>
+    /// <summary>Creates the initial C++ value of an <c>out</c> argument.</summary>
     public Temporary Start(T value) => IsSet(value) ? Make(value) : Default();
 
     /// <summary>Tells the runtime of the raw pointers that C++ was given with <c>value</c>.</summary>
@@ -114,26 +123,29 @@ internal abstract unsafe class Codec<T>(nint shape) : ICodec
     {
     }
 
-    /// <summary>A function of <c>source</c> returned <c>result</c>, which may have the same raw pointers.</summary>
+    /// <summary>
+    /// Makes <c>result</c> keep what <c>source</c> keeps, since a function of <c>source</c> returned it and may have
+    /// copied raw pointers into it.
+    /// </summary>
     public virtual void Inherit(T result, NativeObject source)
     {
     }
 
-    /// <summary>The value under a key in a map, or the element in a set, or null.</summary>
+    /// <summary>Returns the address of a map's value or a set's element for this key, or null.</summary>
     public virtual byte* Find(Ref keyed, T key)
     {
-        using Temporary wanted = Offer(ref key);
+        using Temporary wanted = LendInPlace(ref key);
         return Api.Find(keyed, wanted.Address);
     }
 
-    /// <summary>Brings back what C++ changed in what <see cref="Lend"/> made.</summary>
-    public virtual void Update(T value, in Temporary lent)
+    /// <summary>Copies C++'s changes back to <c>value</c>, if <see cref="Lend"/> had to create a copy.</summary>
+    public virtual void Update(T value, in Temporary passed)
     {
     }
 
     public Temporary Default() => new(Api.Create(Shape, null), Shape, null);
 
-    /// <summary>Takes over a box that C++ returned.</summary>
+    /// <summary>Takes ownership of a box that C++ returned.</summary>
     public T Take(void* box, bool readOnly = false)
     {
         if (IsView)
@@ -156,15 +168,15 @@ internal abstract unsafe class Codec<T>(nint shape) : ICodec
         return Read(box, false);
     }
 
-    /// <summary>What a function of <c>lender</c> returned a reference to.</summary>
-    public T Borrow(void* address, bool readOnly, NativeObject? lender) =>
-        IsView ? Read(Lending.Find(new((byte*)address, Shape), lender), readOnly) : Copy((byte*)address, readOnly);
+    /// <summary>Reads the value to which a function of <c>source</c> returned a reference.</summary>
+    public T Borrow(void* address, bool readOnly, NativeObject? source) =>
+        IsView ? Read(Borrowing.Find(new((byte*)address, Shape), source), readOnly) : Copy((byte*)address, readOnly);
 
-    /// <summary>An argument of a call from C++.</summary>
+    /// <summary>Reads an argument of a call from C++.</summary>
     public T Argument(byte* address, Scope? scope, bool readOnly) =>
-        IsView ? Read(Scope.Settled(scope!.At(address), Shape), readOnly) : Copy(address, readOnly);
+        IsView ? Read(Scope.FollowingEntity(scope!.At(address), Shape), readOnly) : Copy(address, readOnly);
 
-    /// <summary>Gives a value to the C++ that called. <c>keeper</c> is the object whose override it called.</summary>
+    /// <summary>Returns a value to a C++ caller. <c>keeper</c> is the object whose override C++ called.</summary>
     public void Return(byte* address, T value, NativeObject? keeper)
     {
         Write(address, value);
@@ -190,7 +202,7 @@ internal abstract unsafe class Codec<T>(nint shape) : ICodec
         {
             var site = new Site(owner, (byte*)owner.MirrorcClass.Shape + offset);
             Keep(value, site);
-            // Keeping an object has made the runtime look already.
+            // For an object, Keep has already made the runtime search the owner.
             if (value is not NativeObject)
             {
                 site.Review();

@@ -3,7 +3,9 @@ namespace Mirrorc;
 using System;
 using System.Collections.Generic;
 
-/// <summary><typeparamref name="TCollection"/> is the interface that callers may pass any instance of.</summary>
+/// <summary>
+/// The codec of a container. Callers may pass any instance of the interface <typeparamref name="TCollection"/>.
+/// </summary>
 internal abstract unsafe class CollectionCodec<TCollection, T>(nint shape) : Codec<TCollection>(shape) where TCollection : class, ICollection<T>
 {
     public override bool IsView => true;
@@ -12,25 +14,25 @@ internal abstract unsafe class CollectionCodec<TCollection, T>(nint shape) : Cod
 
     public virtual void Replace(Ref container, IEnumerable<T> items)
     {
-        // Built aside, since the items may be views of the container itself.
+        // The new contents are built separately, since the items may be views of the container itself.
         using Temporary made = Default();
         Fill(made.Address, items);
         Api.Assign(container, new(made.Address, Shape), true);
     }
 
     public override Temporary Lend(TCollection value, bool toChange) =>
-        Same(value) is { } view ? new((toChange ? view.Writable : view.Container).Data, Shape, view) : Make(value);
+        AsCompatibleView(value) is { } view ? new((toChange ? view.Writable : view.Container).Data, Shape, view) : Make(value);
 
-    public override void Update(TCollection value, in Temporary lent)
+    public override void Update(TCollection value, in Temporary passed)
     {
-        if (!lent.IsOwned)
+        if (!passed.IsOwned)
         {
             return;
         }
-        T[] items = [.. Take(lent)];
+        T[] items = [.. Take(passed)];
         if (value is IList<T> list && list.Count == items.Length)
         {
-            // An array can be changed in no other way.
+            // The indexer is the only way to change an array.
             for (int index = 0; index < items.Length; ++index)
             {
                 list[index] = items[index];
@@ -73,7 +75,7 @@ internal abstract unsafe class CollectionCodec<TCollection, T>(nint shape) : Cod
     private void Fill(byte* address, IEnumerable<T> items)
     {
         ArgumentNullException.ThrowIfNull(items);
-        if (Same(items) is { } view)
+        if (AsCompatibleView(items) is { } view)
         {
             Api.Assign(new(address, Shape), view.Container, false);
             GC.KeepAlive(view);
@@ -84,6 +86,6 @@ internal abstract unsafe class CollectionCodec<TCollection, T>(nint shape) : Cod
         }
     }
 
-    private NativeCollection<T>? Same(IEnumerable<T> items) =>
+    private NativeCollection<T>? AsCompatibleView(IEnumerable<T> items) =>
         items is NativeCollection<T> view && Api.Describe(view.Container.Shape).CppId == Info.CppId ? view : null;
 }

@@ -6,13 +6,27 @@ using System.Runtime.CompilerServices;
 using System.Threading;
 
 /// <summary>A <c>REFLECT(Component)</c> type, or its <c>Ref</c>. Only generated code implements this.</summary>
+/// <remarks>
+/// <para>Each component has two C# types, such as <c>FHealth</c> and <c>FHealth.Ref</c>, and the methods of <see
+/// cref="World"/> accept either. If the component has a member named <c>Ref</c>, the second is <c>Ref_</c>.</para>
+/// <list type="bullet">
+/// <item><c>FHealth</c> is the ordinary wrapper class. You can store it, and it looks the component up on each use. It
+/// allocates for each entity, and for each member that is an object.</item>
+/// <item><c>FHealth.Ref</c> is a <c>ref struct</c> with the same members. It looks the component up once, and again
+/// after any call to C++. It allocates nothing for numbers and value structs at any depth, and goes through the class
+/// for methods, strings and containers. You cannot store it, capture it, or use it after its loop iteration, but it
+/// converts to the class.</item>
+/// </list>
+/// <para>If the component is a value struct, <c>Get&lt;FScore&gt;</c> returns a copy. To change it, write
+/// <c>world.Get&lt;FScore.Ref&gt;(entity).Points += 1</c>, or use <c>Set</c>.</para>
+/// </remarks>
 public interface IComponent<TSelf> where TSelf : allows ref struct
 {
-    /// <summary>Its C++ type.</summary>
+    /// <summary>The component's C++ type.</summary>
     [EditorBrowsable(EditorBrowsableState.Never)]
     static abstract ComponentType MirrorcType { get; }
 
-    /// <summary>The wrapper, the copy or the <c>Ref</c> of the component in a slot.</summary>
+    /// <summary>Returns the wrapper, the copy or the <c>Ref</c> of the component in a slot.</summary>
     [EditorBrowsable(EditorBrowsableState.Never)]
     static abstract TSelf MirrorcIn(Slot slot);
 
@@ -21,7 +35,7 @@ public interface IComponent<TSelf> where TSelf : allows ref struct
     static abstract void MirrorcStore(ComponentPool pool, Entity entity, TSelf value);
 }
 
-/// <summary>What the bindings know of one type of component.</summary>
+/// <summary>The run-time description of one type of component.</summary>
 [EditorBrowsable(EditorBrowsableState.Never)]
 public sealed unsafe class ComponentType
 {
@@ -31,7 +45,7 @@ public sealed unsafe class ComponentType
     internal readonly string Name;
     internal readonly nint Shape;
 
-    /// <summary>Null for a value struct.</summary>
+    /// <summary>The component's class, or null for a value struct.</summary>
     internal readonly NativeClass? Class;
 
     internal ComponentType(string name, void* shape, NativeClass? type = null) =>
@@ -47,22 +61,26 @@ public sealed unsafe class ComponentPool
 
     private readonly ComponentType type;
 
-    // These two are the link's, and one step nearer here.
+    // These two are copied from the link, to save an indirection.
     private readonly Watched world;
     private readonly bool isReadOnly;
 
-    // A game asks for the same components in each frame. Engines keep an entity's index in its low bits.
+    // This caches wrappers, since a game asks for the same components in each frame. It is indexed by an entity's low
+    // bits, where engines store its index.
     private NativeObject?[] wrappers = new NativeObject?[16];
 
     internal ComponentPool(WorldLink link, nint native, ComponentType type) =>
         (Link, Native, this.type, world, isReadOnly) = (link, native, type, link.Watched, link.IsReadOnly);
 
-    /// <summary>Null if the entity has none. It throws if the world is gone.</summary>
+    /// <summary>Returns the address of the entity's component, or null if it has none. It throws if the world is gone.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal byte* Find(ulong entity) =>
         world.MirrorcLocate() != null ? WorldApi.Find(Native, entity) : throw WorldLink.Gone();
 
-    /// <summary>A read-only world gets a stamp that never holds, so that each write is checked.</summary>
+    /// <summary>
+    /// Returns a slot for a component. A read-only world gets a stamp that never matches, so that each write is
+    /// checked.
+    /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal Slot At(ulong entity, byte* address) => new(this, entity, address, isReadOnly ? ulong.MaxValue : WorldApi.TakeStamp());
 
@@ -84,7 +102,9 @@ public sealed unsafe class ComponentPool
         return wrapper is not null && Unsafe.As<ComponentPlace>(wrapper.MirrorcPlace)!.Entity == entity ? wrapper : Wrap(entity);
     }
 
-    /// <summary>A null <c>value</c> asks for a default component, unless the entity has one.</summary>
+    /// <summary>
+    /// Stores a copy of <c>value</c>. If that is null, this adds a default component unless the entity has one.
+    /// </summary>
     internal void Add(Entity entity, byte* value) => WorldApi.Add(Link.Writable, Native, entity, value);
 
     internal void StoreValue<T>(Entity entity, T value) where T : unmanaged => Add(entity, (byte*)&value);
@@ -122,7 +142,7 @@ public sealed unsafe class ComponentPool
     }
 }
 
-/// <summary>Wherever an entity's component in a pool lies now.</summary>
+/// <summary>The current address of an entity's component in a pool.</summary>
 internal sealed unsafe class ComponentPlace(WorldLink link, nint pool, ulong entity) : Place
 {
     public ulong Entity => entity;

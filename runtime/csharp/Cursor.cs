@@ -4,8 +4,8 @@ using System;
 using System.Runtime.CompilerServices;
 
 /// <summary>
-/// A running loop. C++ finds its rows in batches. Whenever the engine has run, C++ finds the components of
-/// the current row again and drops the rest of the batch, so nothing here has to ask whether they have moved.
+/// A running loop, whose rows C++ finds in batches. After any call to C++, the runtime finds the components of the
+/// current row again and drops the rest of the batch. So this never has to check whether they have moved.
 /// </summary>
 internal readonly unsafe ref struct Cursor
 {
@@ -13,7 +13,7 @@ internal readonly unsafe ref struct Cursor
     private readonly NativeLoop* loop;
     private readonly ulong serial;
 
-    /// <summary>How far from a cell that is read lies the one that is written through.</summary>
+    /// <summary>The distance from a cell that is used for reading to the cell that is used for writing.</summary>
     private readonly nint toWritable;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -34,7 +34,7 @@ internal readonly unsafe ref struct Cursor
         }
     }
 
-    /// <summary>Goes to the next row, and gives its first component and its entity.</summary>
+    /// <summary>Moves to the next row, and returns its entity and the address of its first component.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool Next(out byte** components, out ulong entity)
     {

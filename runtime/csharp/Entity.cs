@@ -4,19 +4,20 @@ using System;
 using System.Globalization;
 
 /// <summary>
-/// An entity of a <see cref="World"/>. It converts to and from the number that an
-/// <c>entt::entity</c> property or argument has. The default value is <c>entt::null</c>.
+/// An entity of a <see cref="World"/>. It converts implicitly to and from the <c>uint</c> that an <c>entt::entity</c>
+/// property or argument is in C#. The default value is <c>entt::null</c>.
 /// </summary>
 public readonly struct Entity : IEquatable<Entity>
 {
     private const ulong EnttNull = uint.MaxValue;
 
-    // Zero is the first entity of a world, which a field that was never set must not name.
+    // The bits are flipped because zero is a world's first entity, and a field that was never set must not refer to
+    // that.
     private readonly ulong flipped;
 
     private Entity(ulong number) => flipped = number ^ EnttNull;
 
-    /// <summary><c>entt::null</c>. Another kind of world has its own in <see cref="World.Null"/>.</summary>
+    /// <summary>The value <c>entt::null</c>. For another kind of world, use <see cref="World.Null"/>.</summary>
     public static Entity Null => default;
 
     /// <summary>The entity with this number.</summary>
@@ -25,10 +26,10 @@ public readonly struct Entity : IEquatable<Entity>
     /// <summary>The entity with this number.</summary>
     public static implicit operator Entity(ulong number) => new(number);
 
-    /// <summary>Its number. It throws if that is too wide.</summary>
+    /// <summary>Returns the entity's number. It throws if that does not fit in 32 bits.</summary>
     public static implicit operator uint(Entity entity) => checked((uint)(entity.flipped ^ EnttNull));
 
-    /// <summary>Its number.</summary>
+    /// <summary>Returns the entity's number.</summary>
     public static implicit operator ulong(Entity entity) => entity.flipped ^ EnttNull;
 
     /// <summary>Whether they have the same number.</summary>
@@ -46,6 +47,6 @@ public readonly struct Entity : IEquatable<Entity>
     /// <inheritdoc/>
     public override int GetHashCode() => flipped.GetHashCode();
 
-    /// <summary>Its number.</summary>
+    /// <summary>Returns the entity's number as text.</summary>
     public override string ToString() => ((ulong)this).ToString(CultureInfo.InvariantCulture);
 }

@@ -3,7 +3,8 @@ namespace Mirrorc;
 using System.Diagnostics.CodeAnalysis;
 using System.Runtime.CompilerServices;
 
-// A `Ref` from a loop is for one turn. `UnscopedRef` ties it to its row, so that the compiler lets no outer variable take it.
+// A `Ref` from a loop is valid for one iteration. `UnscopedRef` ties it to its row, so that the compiler refuses to
+// assign it to an outer variable.
 
 /// <summary>A loop over every entity of a world.</summary>
 public unsafe ref struct EntityLoop
@@ -13,13 +14,13 @@ public unsafe ref struct EntityLoop
 
     internal EntityLoop(WorldLink link) => this.link = link;
 
-    /// <summary>This turn's entity.</summary>
+    /// <summary>The current entity.</summary>
     public Entity Current { get; private set; }
 
     /// <summary>Starts the loop.</summary>
     public readonly EntityLoop GetEnumerator() => this with { cursor = new(link, Cursor.Begin(link)) };
 
-    /// <summary>Goes to the next entity.</summary>
+    /// <summary>Moves to the next entity.</summary>
     public bool MoveNext()
     {
         bool isFound = cursor.Next(out _, out ulong entity);
@@ -40,7 +41,7 @@ public unsafe ref struct EntityLoop<T1>
 
     internal EntityLoop(ComponentPool first) => this.first = first;
 
-    /// <summary>This turn's entity and components.</summary>
+    /// <summary>The current entity and its components.</summary>
     public Row Current { get; private set; }
 
     /// <summary>Starts the loop.</summary>
@@ -48,7 +49,7 @@ public unsafe ref struct EntityLoop<T1>
     public readonly EntityLoop<T1> GetEnumerator() =>
         this with { cursor = new(first.Link, Cursor.Begin(first.Link, first.Native)) };
 
-    /// <summary>Goes to the next entity.</summary>
+    /// <summary>Moves to the next entity.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool MoveNext()
     {
@@ -63,12 +64,12 @@ public unsafe ref struct EntityLoop<T1>
     /// <summary>Ends the loop.</summary>
     public readonly void Dispose() => cursor.Dispose();
 
-    /// <summary>One turn of the loop.</summary>
+    /// <summary>The entity and the components of one iteration.</summary>
     public readonly ref struct Row(Slot first)
     {
         private readonly Slot first = first;
 
-        /// <summary>Gives the entity and its components.</summary>
+        /// <summary>Returns the entity and its components.</summary>
         [UnscopedRef, MethodImpl(MethodImplOptions.AggressiveInlining)]
         public void Deconstruct(out Entity entity, out T1 first)
         {
@@ -88,7 +89,7 @@ public unsafe ref struct EntityLoop<T1, T2>
 
     internal EntityLoop(ComponentPool first, ComponentPool second) => (this.first, this.second) = (first, second);
 
-    /// <summary>This turn's entity and components.</summary>
+    /// <summary>The current entity and its components.</summary>
     public Row Current { get; private set; }
 
     /// <summary>Starts the loop.</summary>
@@ -96,7 +97,7 @@ public unsafe ref struct EntityLoop<T1, T2>
     public readonly EntityLoop<T1, T2> GetEnumerator() =>
         this with { cursor = new(first.Link, Cursor.Begin(first.Link, first.Native, second.Native)) };
 
-    /// <summary>Goes to the next entity.</summary>
+    /// <summary>Moves to the next entity.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool MoveNext()
     {
@@ -111,12 +112,12 @@ public unsafe ref struct EntityLoop<T1, T2>
     /// <summary>Ends the loop.</summary>
     public readonly void Dispose() => cursor.Dispose();
 
-    /// <summary>One turn of the loop.</summary>
+    /// <summary>The entity and the components of one iteration.</summary>
     public readonly ref struct Row(Slot first, Slot second)
     {
         private readonly Slot first = first, second = second;
 
-        /// <summary>Gives the entity and its components.</summary>
+        /// <summary>Returns the entity and its components.</summary>
         [UnscopedRef, MethodImpl(MethodImplOptions.AggressiveInlining)]
         public void Deconstruct(out Entity entity, out T1 first, out T2 second)
         {
@@ -139,7 +140,7 @@ public unsafe ref struct EntityLoop<T1, T2, T3>
     internal EntityLoop(ComponentPool first, ComponentPool second, ComponentPool third) =>
         (this.first, this.second, this.third) = (first, second, third);
 
-    /// <summary>This turn's entity and components.</summary>
+    /// <summary>The current entity and its components.</summary>
     public Row Current { get; private set; }
 
     /// <summary>Starts the loop.</summary>
@@ -147,7 +148,7 @@ public unsafe ref struct EntityLoop<T1, T2, T3>
     public readonly EntityLoop<T1, T2, T3> GetEnumerator() =>
         this with { cursor = new(first.Link, Cursor.Begin(first.Link, first.Native, second.Native, third.Native)) };
 
-    /// <summary>Goes to the next entity.</summary>
+    /// <summary>Moves to the next entity.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool MoveNext()
     {
@@ -162,12 +163,12 @@ public unsafe ref struct EntityLoop<T1, T2, T3>
     /// <summary>Ends the loop.</summary>
     public readonly void Dispose() => cursor.Dispose();
 
-    /// <summary>One turn of the loop.</summary>
+    /// <summary>The entity and the components of one iteration.</summary>
     public readonly ref struct Row(Slot first, Slot second, Slot third)
     {
         private readonly Slot first = first, second = second, third = third;
 
-        /// <summary>Gives the entity and its components.</summary>
+        /// <summary>Returns the entity and its components.</summary>
         [UnscopedRef, MethodImpl(MethodImplOptions.AggressiveInlining)]
         public void Deconstruct(out Entity entity, out T1 first, out T2 second, out T3 third)
         {
@@ -192,7 +193,7 @@ public unsafe ref struct EntityLoop<T1, T2, T3, T4>
     internal EntityLoop(ComponentPool first, ComponentPool second, ComponentPool third, ComponentPool fourth) =>
         (this.first, this.second, this.third, this.fourth) = (first, second, third, fourth);
 
-    /// <summary>This turn's entity and components.</summary>
+    /// <summary>The current entity and its components.</summary>
     public Row Current { get; private set; }
 
     /// <summary>Starts the loop.</summary>
@@ -200,7 +201,7 @@ public unsafe ref struct EntityLoop<T1, T2, T3, T4>
     public readonly EntityLoop<T1, T2, T3, T4> GetEnumerator() =>
         this with { cursor = new(first.Link, Cursor.Begin(first.Link, first.Native, second.Native, third.Native, fourth.Native)) };
 
-    /// <summary>Goes to the next entity.</summary>
+    /// <summary>Moves to the next entity.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool MoveNext()
     {
@@ -215,12 +216,12 @@ public unsafe ref struct EntityLoop<T1, T2, T3, T4>
     /// <summary>Ends the loop.</summary>
     public readonly void Dispose() => cursor.Dispose();
 
-    /// <summary>One turn of the loop.</summary>
+    /// <summary>The entity and the components of one iteration.</summary>
     public readonly ref struct Row(Slot first, Slot second, Slot third, Slot fourth)
     {
         private readonly Slot first = first, second = second, third = third, fourth = fourth;
 
-        /// <summary>Gives the entity and its components.</summary>
+        /// <summary>Returns the entity and its components.</summary>
         [UnscopedRef, MethodImpl(MethodImplOptions.AggressiveInlining)]
         public void Deconstruct(out Entity entity, out T1 first, out T2 second, out T3 third, out T4 fourth)
         {

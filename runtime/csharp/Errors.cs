@@ -11,14 +11,21 @@ using System.Threading;
 /// <summary>C++ threw an exception, whose <c>what()</c> is the message.</summary>
 public sealed class NativeException(string message) : Exception(message);
 
-/// <summary>The bindings and the native library were generated from different headers.</summary>
+/// <summary>
+/// The bindings and the native library were generated from different headers. The message lists the members that
+/// differ. Build both again.
+/// </summary>
+/// <remarks>
+/// If the first use of the bindings is a static function, .NET wraps this in a <c>TypeInitializationException</c>. To
+/// check at a time of your choice, call <see cref="NativeModule.Load"/>.
+/// </remarks>
 public sealed class BindingMismatchException(string message) : Exception(message);
 
 internal static unsafe class Errors
 {
     private sealed record Thrown(ulong Token, ExceptionDispatchInfo Exception);
 
-    // C++ may catch an error and never hand it back, so only the latest few are kept.
+    // C++ may catch an error and never return it, so only the latest few exceptions are stored.
     private static readonly Thrown?[] recent = new Thrown?[64];
     private static ulong lastToken = (ulong)Random.Shared.NextInt64();
 
@@ -42,7 +49,7 @@ internal static unsafe class Errors
         };
     }
 
-    /// <summary>The error that stands for an exception on its way through C++.</summary>
+    /// <summary>Returns the error that represents an exception while it passes through C++.</summary>
     public static Error* From(Exception exception)
     {
         ulong token = Interlocked.Increment(ref lastToken);
@@ -51,7 +58,7 @@ internal static unsafe class Errors
         return Api.Fail(message.Text, token);
     }
 
-    /// <summary>An exception would keep the assembly that threw it from unloading.</summary>
+    /// <summary>Drops the stored exceptions, which would stop the assemblies that threw them from unloading.</summary>
     public static void Forget() => Array.Clear(recent);
 
     public static ObjectDisposedException Gone(object owner) => Gone(owner.GetType().ToString());

@@ -2,7 +2,9 @@ namespace Mirrorc;
 
 using System;
 
-/// <summary>A <c>mirrorc::Event</c>. Each part of a combined delegate is a subscription of its own, as in C#.</summary>
+/// <summary>
+/// The codec of a <c>mirrorc::Event</c>. Each part of a combined delegate is a separate subscription, as in C#.
+/// </summary>
 internal sealed unsafe class EventCodec<T>(nint shape, Func<nint, Invoker> makeInvoker) where T : Delegate
 {
     private readonly Invoker invoker = makeInvoker(shape);

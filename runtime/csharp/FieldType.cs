@@ -9,7 +9,7 @@ using System.Runtime.CompilerServices;
 /// <summary>Copies the value of a script's field to and from a C++ value of <see cref="Shape"/>.</summary>
 internal abstract unsafe class FieldType(nint shape)
 {
-    // In the order of mirrorc::Kind.
+    // These are in the order of mirrorc::Kind.
     private static readonly Type[] builtins =
     [
         typeof(bool), typeof(sbyte), typeof(short), typeof(int), typeof(long), typeof(byte), typeof(ushort), typeof(uint), typeof(ulong),
@@ -18,10 +18,10 @@ internal abstract unsafe class FieldType(nint shape)
 
     public readonly nint Shape = shape;
 
-    /// <summary>A null string, list or struct is stored as an empty or default one.</summary>
+    /// <summary>Copies a value to C++. A null string, list or struct is stored as an empty or default one.</summary>
     public abstract void Store(object? value, byte* address);
 
-    /// <summary>A value that does not depend on the one at <c>address</c>.</summary>
+    /// <summary>Returns an independent copy of the value at <c>address</c>.</summary>
     public abstract object Fetch(byte* address);
 
     /// <exception cref="NotSupportedException">A field cannot have this type.</exception>
@@ -45,7 +45,7 @@ internal abstract unsafe class FieldType(nint shape)
         if (type.IsValueType && !type.IsGenericType)
         {
             nint shape = ClassApi.ValueShape(ScriptClass.ReflectedNameOf(type), isGenerated, RuntimeHelpers.SizeOf(type.TypeHandle));
-            // A struct of the script's own might have the name of a mirror, and other fields.
+            // A struct that the scripts declare might have the name of a mirror, but different fields.
             if (shape != 0 && !type.Assembly.IsCollectible)
             {
                 return Plain(shape, type);
@@ -97,7 +97,7 @@ internal abstract unsafe class FieldType(nint shape)
         public override object Fetch(byte* address) => codec.Copy(address);
     }
 
-    /// <summary>A struct that C# holds through a wrapper.</summary>
+    /// <summary>A struct that is a wrapper class in C#.</summary>
     private sealed class StructField(NativeClass type) : FieldType(type.Shape)
     {
         public override void Store(object? value, byte* address) => type.Assign(address, (NativeObject?)value ?? Wrap(null), false);

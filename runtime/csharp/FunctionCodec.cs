@@ -5,7 +5,7 @@ using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Threading;
 
-/// <summary>How C++ calls the delegates of one type: a generated function, and the converters that it uses.</summary>
+/// <summary>The generated function through which C++ calls the delegates of one type, and the codecs that it uses.</summary>
 internal sealed unsafe class Invoker(delegate* unmanaged[Cdecl]<nint, uint, byte**, byte*, Error*> entry, params object[] codecs)
 {
     public readonly delegate* unmanaged[Cdecl]<nint, uint, byte**, byte*, Error*> Entry = entry;
@@ -18,19 +18,19 @@ internal sealed unsafe class Callback(Invoker invoker) : Callee
     // C++ compares this address, so it is taken once.
     private static readonly delegate* unmanaged[Cdecl]<nint, nint, byte> isSame = &IsSame;
 
-    /// <summary>Null only between the calls that a <see cref="Loan"/> serves.</summary>
+    /// <summary>The delegate. It is null only while a <see cref="ReusableFunction"/> is between calls.</summary>
     public Delegate? Delegate;
 
-    public static Callback? Behind(Script* script) => Scripts.Behind(script) as Callback;
+    public static Callback? FindCallee(Script* script) => Scripts.FindCallee(script) as Callback;
 
-    /// <summary>Of a parameter, or one past the last of the result.</summary>
+    /// <summary>Returns the codec of a parameter. The index after the last parameter is that of the result.</summary>
     public Codec<T> Codec<T>(int index) => Unsafe.As<Codec<T>>(invoker.Codecs[index]);
 
-    /// <summary>Stores this in a function.</summary>
+    /// <summary>Stores this callback in a <c>std::function</c>.</summary>
     public BoundScript* Bind(Ref function)
     {
         BoundScript* bound;
-        Error* error = Api.Bind(function, Scripts.Hold(this, invoker.Entry, Scripts.HomeOf(Delegate)), isSame, &bound);
+        Error* error = Api.Bind(function, Scripts.Hold(this, invoker.Entry, Scripts.AssemblyOf(Delegate)), isSame, &bound);
         if (error != null)
         {
             Scripts.Drop(this);
@@ -41,7 +41,7 @@ internal sealed unsafe class Callback(Invoker invoker) : Callee
 
     public void Subscribe(Ref source)
     {
-        Error* error = Api.Subscribe(source, Scripts.Hold(this, invoker.Entry, Scripts.HomeOf(Delegate)), isSame);
+        Error* error = Api.Subscribe(source, Scripts.Hold(this, invoker.Entry, Scripts.AssemblyOf(Delegate)), isSame);
         if (error != null)
         {
             Scripts.Drop(this);
@@ -52,32 +52,33 @@ internal sealed unsafe class Callback(Invoker invoker) : Callee
     /// <summary>Ends the last subscription of an equal delegate.</summary>
     public void Unsubscribe(Ref source)
     {
-        Error* error = Api.Unsubscribe(source, Scripts.Hold(this, invoker.Entry, Scripts.HomeOf(Delegate)), isSame);
+        Error* error = Api.Unsubscribe(source, Scripts.Hold(this, invoker.Entry, Scripts.AssemblyOf(Delegate)), isSame);
         Scripts.Drop(this);
         Api.Check(error);
     }
 
-    // Naming a method twice makes two delegates, which are equal.
+    // Naming a method twice creates two delegates that are equal, so this compares them by value.
     [UnmanagedCallersOnly(CallConvs = [typeof(CallConvCdecl)])]
     private static byte IsSame(nint left, nint right) =>
         Scripts.CalleeOf<Callback>(left).Delegate == Scripts.CalleeOf<Callback>(right).Delegate ? (byte)1 : (byte)0;
 }
 
 /// <summary>
-/// A C++ function that stands for another delegate in each call. Making one takes several allocations,
-/// and most callees only call it. If C++ has kept a copy, that goes on with the delegate, and the loan starts afresh.
+/// A <c>std::function</c> that is reused for a different delegate in each call. Creating one takes several allocations,
+/// and most C++ functions only call it. If C++ has stored a copy, that copy keeps the delegate, and the next call
+/// creates a new function.
 /// </summary>
-internal sealed unsafe class Loan(nint shape, Invoker invoker)
+internal sealed unsafe class ReusableFunction(nint shape, Invoker invoker)
 {
     private Box? function;
     private Callback? callback;
     private BoundScript* bound;
-    private int isOut;
+    private int isInUse;
 
-    /// <summary>Gives the function, or null while another call has it.</summary>
+    /// <summary>Returns the function's address, or null while another call is using it.</summary>
     public byte* Begin(Delegate value)
     {
-        if (Interlocked.Exchange(ref isOut, 1) != 0)
+        if (Interlocked.Exchange(ref isInUse, 1) != 0)
         {
             return null;
         }
@@ -96,7 +97,7 @@ internal sealed unsafe class Loan(nint shape, Invoker invoker)
         {
             LeaveToCpp();
         }
-        Volatile.Write(ref isOut, 0);
+        Volatile.Write(ref isInUse, 0);
     }
 
     private Callback Prepare()
@@ -109,29 +110,32 @@ internal sealed unsafe class Loan(nint shape, Invoker invoker)
 
     private void LeaveToCpp()
     {
-        bound->Script.Loaded = Scripts.Move(callback!, Scripts.HomeOf(callback!.Delegate));
+        bound->Script.Loaded = Scripts.TieToAssembly(callback!, Scripts.AssemblyOf(callback!.Delegate));
         callback = null;
         function!.MirrorcRelease();
     }
 }
 
-/// <summary>A <c>std::function</c>. <c>directions</c> is given the shape, and gives a way in and a way out.</summary>
+/// <summary>
+/// The codec of a <c>std::function</c>. Given the shape, <c>directions</c> returns the invoker with which C++ calls a
+/// delegate, and a function that wraps a C++ function in a delegate.
+/// </summary>
 internal sealed unsafe class FunctionCodec<T> : Codec<T?> where T : Delegate
 {
     private readonly Invoker invoker;
     private readonly Func<Box, T> wrap;
-    private readonly Loan? loan;
+    private readonly ReusableFunction? reusable;
 
     public FunctionCodec(nint shape, Func<nint, (Invoker, Func<Box, T>)> directions) : base(shape)
     {
         (invoker, wrap) = directions(shape);
-        // C++ would move from one that it cannot copy.
-        loan = Info.IsCopyable ? new(shape, invoker) : null;
+        // C++ would move from a function that it cannot copy, so such a function cannot be reused.
+        reusable = Info.IsCopyable ? new(shape, invoker) : null;
     }
 
-    /// <summary>The very delegate that was stored, where that is known, so that <c>-=</c> finds its handler.</summary>
+    /// <summary>Returns the original delegate if the function came from C#, so that <c>-=</c> finds its handler.</summary>
     public override T? Copy(byte* address, bool readOnly = false) =>
-        Callback.Behind(Api.Bound(new(address, Shape)))?.Delegate as T
+        Callback.FindCallee(Api.Bound(new(address, Shape)))?.Delegate as T
         ?? (Api.IsCallable(new(address, Shape)) ? wrap(Box.CopyOf(Shape, address)) : null);
 
     public override void Write(byte* address, T? value)
@@ -146,7 +150,7 @@ internal sealed unsafe class FunctionCodec<T> : Codec<T?> where T : Delegate
 
     public override Temporary Lend(T? value, bool toChange)
     {
-        byte* lent = value is null || toChange || loan is null ? null : loan.Begin(value);
-        return lent != null ? new(lent, Shape, loan) : Make(value);
+        byte* function = value is null || toChange || reusable is null ? null : reusable.Begin(value);
+        return function != null ? new(function, Shape, reusable) : Make(value);
     }
 }

@@ -3,15 +3,15 @@ namespace Mirrorc;
 using System;
 
 /// <summary>
-/// Passes on the keepers of an object that C# gives to a unique pointer. The new owner may hold it where the
-/// runtime cannot look, as in a pimpl. So they keep an object of that call until the real owner is found.
+/// Redirects the keepers of an object that C# gives to a unique pointer. The new owner may store the object where the
+/// runtime cannot search, as in a pimpl. So until the real owner is found, they keep an object from that call.
 /// </summary>
 internal static unsafe class Handover
 {
     [ThreadStatic]
     private static bool hasWaiting;
 
-    // No object lies at these addresses. The keepers keep them in place of an owner that is not known.
+    // No object has these addresses. The keepers keep them as placeholders for an owner that is not known.
     private static byte* Unknown => (byte*)1;
 
     private static byte* Waiting => (byte*)(1 + Environment.CurrentManagedThreadId);
@@ -22,10 +22,14 @@ internal static unsafe class Handover
         hasWaiting = true;
     }
 
-    /// <summary>Comes before a call. What waits by then was given to a property, where the runtime will find it.</summary>
+    /// <summary>
+    /// Runs before a call. Any object that is still waiting was assigned to a property, where the runtime will find it.
+    /// </summary>
     public static void Begin() => PassTo(Unknown);
 
-    /// <summary>Comes after that call, with its object, its other arguments and its result, in that order.</summary>
+    /// <summary>
+    /// Runs after that call. The <c>heirs</c> are its <c>this</c>, its other arguments and its result, in that order.
+    /// </summary>
     public static void End(ReadOnlySpan<object?> heirs)
     {
         foreach (object? heir in heirs)

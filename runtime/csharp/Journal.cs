@@ -5,8 +5,8 @@ using System.Linq;
 using System.Threading;
 
 /// <summary>
-/// What C# has done to one C++ list, so that wrappers of its elements can follow them. Each wrapper
-/// catches up when it is next used, and the collector frees what all have seen.
+/// The edits that C# has made to one C++ list, with which the wrappers of its elements update their indices. Each
+/// wrapper catches up when it is next used, and the collector frees the changes that all wrappers have seen.
 /// </summary>
 internal sealed unsafe class Journal
 {
@@ -18,7 +18,7 @@ internal sealed unsafe class Journal
         CutTo,
     }
 
-    /// <summary><c>Old</c> is a copy of an element that was replaced.</summary>
+    /// <summary>One edit. <c>Old</c> is a copy of the element, if it was replaced.</summary>
     internal sealed class Change(Edit edit, int index, Box? old)
     {
         public readonly Edit Edit = edit;
@@ -35,10 +35,10 @@ internal sealed unsafe class Journal
 
     private Journal(Place list) => this.list = list;
 
-    /// <summary>The first one is never replayed.</summary>
+    /// <summary>The most recent change. The initial one is a placeholder that is never replayed.</summary>
     public Change Latest { get; private set; } = new(Edit.CutTo, 0, null);
 
-    /// <summary>Null if no wrapper of an element can be watching.</summary>
+    /// <summary>Returns the list's journal, or null if no element has a wrapper.</summary>
     public static Journal? Find(byte* address, ulong cppId)
     {
         Journal? found = null;
@@ -46,7 +46,7 @@ internal sealed unsafe class Journal
         {
             open.GetValueOrDefault(((nint)address, cppId))?.TryGetTarget(out found);
         }
-        // Its list may have moved, and another taken the address.
+        // The journal's list may have moved, and another list may now have its address.
         return found is not null && found.list.MirrorcLocate() == address ? found : null;
     }
 
@@ -73,12 +73,12 @@ internal sealed unsafe class Journal
     public void Record(Edit edit, int index, Box? old = null) => Latest = Latest.Next = new(edit, index, old);
 }
 
-/// <summary>An element of a list, wherever C#'s edits have moved it.</summary>
+/// <summary>An element of a list, which follows the element when C# inserts or removes others.</summary>
 internal sealed unsafe class ListElement(Place list, nint shape, int index, Journal journal) : Inner(list, shape)
 {
     private const int Gone = -1;
 
-    // The table of journals holds them weakly.
+    // This keeps the journal alive, because the table of journals has only weak references.
     private readonly Journal journal = journal;
     private Journal.Change? seen = journal.Latest;
     private Box? replaced;

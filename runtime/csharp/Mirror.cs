@@ -4,7 +4,7 @@ using System;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
-/// <summary>What generated code finds where a mirror has no member of the name that it tried.</summary>
+/// <summary>The type that generated code gets when a mirror has no member of the name that it tried.</summary>
 internal readonly struct Absent;
 
 /// <summary>Checks a hand-written struct against C++'s layout, by reading numbered bytes through its members.</summary>
@@ -23,12 +23,12 @@ internal readonly struct Mirror<T> where T : unmanaged
         Span<byte> bytes = MemoryMarshal.AsBytes(new Span<T>(ref Probe));
         for (int index = 0; index < size; ++index)
         {
-            // Never the top bits of a NaN, which a copy might change.
+            // This avoids the top bits of a NaN, which a copy might change.
             bytes[index] = (byte)(1 + (index % 113));
         }
     }
 
-    /// <summary><c>scalar</c> is the number type that C++ has there, if it has one.</summary>
+    /// <summary>Checks one member. <c>scalar</c> is its C++ type if that is a number, and otherwise null.</summary>
     public void Expect<TField>(TField read, string name, int offset, int size, Type? scalar)
     {
         if (typeof(TField) == typeof(Absent))
@@ -40,7 +40,7 @@ internal readonly struct Mirror<T> where T : unmanaged
         {
             throw Mismatch($"its {name} is a {typeof(TField)}, and C++ has {scalar?.ToString() ?? $"{size} bytes"} there");
         }
-        // Of a struct only the first byte is sure to be copied, since the rest may be padding.
+        // Only the first byte of a struct is sure to be copied, since the rest may be padding.
         if (Unsafe.As<TField, byte>(ref read) != MemoryMarshal.AsBytes(new ReadOnlySpan<T>(in Probe))[offset])
         {
             throw Mismatch($"its {name} does not lie at byte {offset}");

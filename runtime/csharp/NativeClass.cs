@@ -4,14 +4,14 @@ using System;
 using System.ComponentModel;
 using System.Runtime.CompilerServices;
 
-/// <summary>What the bindings know of one C++ class.</summary>
+/// <summary>The run-time description of one C++ class.</summary>
 [EditorBrowsable(EditorBrowsableState.Never)]
 public sealed unsafe class NativeClass
 {
     internal readonly nint Shape;
     internal readonly nuint Size;
 
-    /// <summary>The first of the bases that C# inherits from, and where it lies in this class.</summary>
+    /// <summary>The topmost base that C# inherits from, and its offset in this class.</summary>
     internal readonly NativeClass Root;
     internal readonly nint RootOffset;
     internal readonly delegate* unmanaged[Cdecl]<void*, Error*> Delete, DeleteScripted;
@@ -19,7 +19,7 @@ public sealed unsafe class NativeClass
 
     internal readonly bool IsPolymorphic;
 
-    /// <summary>It has a property that holds objects outside its own bytes.</summary>
+    /// <summary>Whether its properties own objects outside its own bytes, and whether they contain a variant.</summary>
     internal readonly bool OwnsObjects, HoldsVariant;
 
     private readonly NativeClass? parent;
@@ -37,23 +37,23 @@ public sealed unsafe class NativeClass
         DeleteScripted = (delegate* unmanaged[Cdecl]<void*, Error*>)deleteScripted;
         Root = parent?.Root ?? this;
 
-        // A base that is not virtual is found without looking at the object.
+        // The cast to a base that is not virtual never reads the object, so any address will do.
         const nint Anywhere = 1 << 16;
         RootOffset = parent is null ? 0 : ((delegate* unmanaged[Cdecl]<nint, nint>)toParent)(Anywhere) - Anywhere + parent.RootOffset;
     }
 
-    /// <summary>C# can give it raw pointers, which a copy of it then has too.</summary>
+    /// <summary>Whether C# can store raw pointers in it, which a copy of it then has too.</summary>
     internal bool MayPoint { get; init; }
 
-    /// <summary>It is <c>mirrorc::World</c>, or extends that.</summary>
+    /// <summary>Whether it is <c>mirrorc::World</c>, or derives from that.</summary>
     internal bool IsWorld { get; init; }
 
-    /// <summary>The address of an argument that C++ takes by value or by reference.</summary>
+    /// <summary>Returns the address of an argument that C++ takes by value or by reference.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal byte* Reference(NativeObject value, bool toChange, [CallerArgumentExpression(nameof(value))] string? name = null)
     {
         ArgumentNullException.ThrowIfNull(value, name);
-        value.MirrorcLend();
+        value.MirrorcNotePassedToCpp();
         return (toChange ? value.MirrorcWritable : value.MirrorcRoot) - RootOffset;
     }
 
@@ -72,38 +72,41 @@ public sealed unsafe class NativeClass
         return wrapper;
     }
 
-    /// <summary>A wrapper of exactly this class.</summary>
+    /// <summary>Creates a wrapper of exactly this class.</summary>
     internal NativeObject At(Place place, bool readOnly)
     {
         NativeObject wrapper = make();
         wrapper.MirrorcAttach(this, place, readOnly);
         if (IsWorld && wrapper.IsAlive)
         {
-            KnownWorld.Meet((World)wrapper);
+            KnownWorld.Register((World)wrapper);
         }
         return wrapper;
     }
 
-    /// <summary>A wrapper of the class that the object at a place really is.</summary>
+    /// <summary>Returns a wrapper of the dynamic type of the object at a place.</summary>
     internal NativeObject Wrap(Place place, bool readOnly)
     {
-        // A world tells of its own end, so a script may hold on to one that it was passed.
-        place = IsWorld && place is Scope.Argument ? Watched.Of(new(place.MirrorcRequire(), Shape)) : Scope.Settled(place, Shape);
+        // A world is Tracked, so a script may store one that it got as an argument.
+        place = IsWorld && place is Scope.Argument ? Watched.Of(new(place.MirrorcRequire(), Shape)) : Scope.FollowingEntity(place, Shape);
         byte* declared = IsPolymorphic ? place.MirrorcLocate() : null;
         byte* whole = declared;
         NativeClass real = Real(ref whole);
         return Scripts.Find(whole, this) ?? real.At(whole == declared ? place : new Whole(place, (nint)(whole - declared)), readOnly);
     }
 
-    /// <summary>A wrapper of what a function of <c>lender</c> pointed or referred to.</summary>
-    internal NativeObject? Borrow(void* address, bool readOnly, NativeObject? lender)
+    /// <summary>Returns a wrapper for a pointer or a reference that a function of <c>source</c> returned.</summary>
+    internal NativeObject? Borrow(void* address, bool readOnly, NativeObject? source)
     {
         byte* whole = (byte*)address;
         NativeClass real = IsPolymorphic ? Real(ref whole) : this;
-        return whole == null ? null : Scripts.Find(whole, this) ?? real.At(Lending.Find(new(whole, real.Shape), lender), readOnly);
+        return whole == null ? null : Scripts.Find(whole, this) ?? real.At(Borrowing.Find(new(whole, real.Shape), source), readOnly);
     }
 
-    /// <summary>The most derived class of an object that C# can treat as this one, and its address as that.</summary>
+    /// <summary>
+    /// Returns the object's most derived class that inherits from this one in C#, and adjusts <c>address</c> to that
+    /// class.
+    /// </summary>
     internal NativeClass Real(ref byte* address)
     {
         var whole = new Ref(address, Shape);

@@ -5,12 +5,15 @@ using System.Collections;
 using System.Collections.Generic;
 using System.Runtime.CompilerServices;
 
-/// <summary>A live view of a C++ container, which it finds again on each access.</summary>
+/// <summary>A live view of a C++ container, whose address it finds again on each access.</summary>
+/// <remarks>
+/// Counting a container, indexing it, and looking up a number or a string in it skip the GC transition.
+/// </remarks>
 public abstract unsafe class NativeCollection<T> : ICollection<T>, IReadOnlyCollection<T>, IDisposable
 {
     private readonly nint shape;
 
-    // Most containers are members, and these two find such a one without a virtual call.
+    // Most containers are members, and these two find such a container without a virtual call.
     private readonly NativeObject? owner;
     private readonly nint offset;
 
@@ -24,7 +27,7 @@ public abstract unsafe class NativeCollection<T> : ICollection<T>, IReadOnlyColl
     }
 
     /// <inheritdoc/>
-    public int Count => Done(Api.Count(Container));
+    public int Count => KeepAliveFor(Api.Count(Container));
 
     /// <inheritdoc/>
     public bool IsReadOnly { get; }
@@ -39,19 +42,19 @@ public abstract unsafe class NativeCollection<T> : ICollection<T>, IReadOnlyColl
         get => new(owner is not null ? owner.MirrorcRoot + offset : Place.MirrorcRequire(), shape);
     }
 
-    /// <summary>Where the raw pointers that C# stores here are kept.</summary>
+    /// <summary>The site that keeps the targets of the raw pointers which C# stores in this container.</summary>
     internal Site Site => new(Place, (void*)shape, shape);
 
     internal Ref Writable => IsReadOnly ? throw new NotSupportedException(Errors.ReadOnly(this).Message) : Container;
 
-    /// <summary>Replaces the contents. They stay as they were if an item cannot be converted.</summary>
+    /// <summary>Replaces the contents. They are unchanged if an item cannot be converted.</summary>
     public abstract void Assign(IEnumerable<T> items);
 
     /// <inheritdoc/>
     public virtual void Clear()
     {
         Api.Clear(Writable);
-        Removed();
+        AfterRemoving();
     }
 
     /// <inheritdoc/>
@@ -85,8 +88,8 @@ public abstract unsafe class NativeCollection<T> : ICollection<T>, IReadOnlyColl
 
     private protected abstract bool MayPoint { get; }
 
-    /// <summary>Call it after storing a value.</summary>
-    private protected void Stored<TPart>(Codec<TPart> codec, TPart value)
+    /// <summary>Tells the runtime of the raw pointers in a value that has just been stored.</summary>
+    private protected void AfterStoring<TPart>(Codec<TPart> codec, TPart value)
     {
         if (codec.MayPoint)
         {
@@ -95,8 +98,8 @@ public abstract unsafe class NativeCollection<T> : ICollection<T>, IReadOnlyColl
         GC.KeepAlive(this);
     }
 
-    /// <summary>Call it after removing or replacing a value.</summary>
-    private protected void Removed()
+    /// <summary>Releases the objects to which a removed or replaced value pointed.</summary>
+    private protected void AfterRemoving()
     {
         if (MayPoint)
         {
@@ -105,41 +108,42 @@ public abstract unsafe class NativeCollection<T> : ICollection<T>, IReadOnlyColl
         GC.KeepAlive(this);
     }
 
-    /// <summary>Of a set or a map.</summary>
+    /// <summary>Returns a copy of the keys of a set or a map.</summary>
     private protected TKey[] CopyKeys<TKey>(Codec<TKey> codec)
     {
         Reaper.Poll();
-        return Done(Array.ConvertAll(Api.Keys(Container), key => codec.Copy((byte*)key, true)));
+        return KeepAliveFor(Array.ConvertAll(Api.Keys(Container), key => codec.Copy((byte*)key, true)));
     }
 
-    /// <summary>Of a set or a map.</summary>
+    /// <summary>Removes a key from a set or a map, and returns whether it was there.</summary>
     private protected bool RemoveKey<TKey>(Codec<TKey> codec, TKey key)
     {
-        using Temporary wanted = codec.Offer(ref key);
+        using Temporary wanted = codec.LendInPlace(ref key);
         if (Api.Find(Writable, wanted.Address) == null)
         {
-            return Done(false);
+            return KeepAliveFor(false);
         }
         Api.Erase(Writable, wanted.Address);
-        Removed();
+        AfterRemoving();
         return true;
     }
 
     private protected void Replace<TCollection>(CollectionCodec<TCollection, T> codec, IEnumerable<T> items) where TCollection : class, ICollection<T>
     {
-        // A query would give other objects each time, and its code may move or end this container.
+        // The items are collected first, because a query could return different objects each time, and could move or
+        // destroy this container.
         ICollection<T> all = items as ICollection<T> ?? [.. items ?? throw new ArgumentNullException(nameof(items))];
         codec.Replace(Writable, all);
         if (MayPoint)
         {
             codec.KeepAll(all, Site);
         }
-        Removed();
+        AfterRemoving();
     }
 
     /// <summary>Keeps the container alive until a result has been read from it.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private protected TResult Done<TResult>(TResult result)
+    private protected TResult KeepAliveFor<TResult>(TResult result)
     {
         GC.KeepAlive(this);
         return result;

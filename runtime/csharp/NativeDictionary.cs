@@ -6,7 +6,11 @@ using System.Diagnostics.CodeAnalysis;
 using System.Linq;
 using System.Runtime.CompilerServices;
 
-/// <summary>A live view of a C++ map. A wrapper of a value stands for its key.</summary>
+/// <summary>A live view of a C++ map.</summary>
+/// <remarks>
+/// The wrapper of a value refers to whatever is now at its key, like a C++ reference. To swap two values, take a
+/// <c>Native.Copy</c> of one first.
+/// </remarks>
 public sealed unsafe class NativeDictionary<TKey, TValue> : NativeCollection<KeyValuePair<TKey, TValue>>, IDictionary<TKey, TValue>, IReadOnlyDictionary<TKey, TValue>
 {
     private readonly MapCodec<TKey, TValue> codec;
@@ -15,10 +19,10 @@ public sealed unsafe class NativeDictionary<TKey, TValue> : NativeCollection<Key
     internal NativeDictionary(MapCodec<TKey, TValue> codec, Place place, bool readOnly) : base(place, codec.Shape, readOnly) =>
         (this.codec, hasNumberKeys, hasPlainValues) = (codec, codec.Key.Info.IsNumber && codec.Key.IsPlain, codec.Value.IsPlain);
 
-    /// <summary>A copy of the keys as they are now.</summary>
+    /// <summary>A copy of the current keys.</summary>
     public ICollection<TKey> Keys => Array.AsReadOnly(CopyKeys(codec.Key));
 
-    /// <summary>The values under the keys that there are now.</summary>
+    /// <summary>The values of the current keys.</summary>
     public ICollection<TValue> Values => Array.AsReadOnly([.. this.Select(static entry => entry.Value)]);
 
     IEnumerable<TKey> IReadOnlyDictionary<TKey, TValue>.Keys => Keys;
@@ -38,9 +42,9 @@ public sealed unsafe class NativeDictionary<TKey, TValue> : NativeCollection<Key
                 codec.Value.RequireReplaceable(Find(key), value);
             }
             codec.Insert(Writable, key, value);
-            Stored(codec.Key, key);
-            Stored(codec.Value, value);
-            Removed();
+            AfterStoring(codec.Key, key);
+            AfterStoring(codec.Value, value);
+            AfterRemoving();
         }
     }
 
@@ -52,7 +56,7 @@ public sealed unsafe class NativeDictionary<TKey, TValue> : NativeCollection<Key
     public override void Assign(IEnumerable<KeyValuePair<TKey, TValue>> items) => Replace(codec, items);
 
     /// <inheritdoc/>
-    public bool ContainsKey(TKey key) => Done(Find(key) != null);
+    public bool ContainsKey(TKey key) => KeepAliveFor(Find(key) != null);
 
     /// <inheritdoc/>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -65,7 +69,7 @@ public sealed unsafe class NativeDictionary<TKey, TValue> : NativeCollection<Key
         }
         byte* found = Find(key);
         value = found == null ? default : Unsafe.ReadUnaligned<TValue>(found);
-        return Done(found != null);
+        return KeepAliveFor(found != null);
     }
 
     /// <inheritdoc/>
@@ -82,7 +86,7 @@ public sealed unsafe class NativeDictionary<TKey, TValue> : NativeCollection<Key
 
     private protected override bool MayPoint => codec.MayPoint;
 
-    // Over the keys that there were at the start, so that the map may change meanwhile.
+    // This iterates over a copy of the keys, so that the map may change meanwhile.
     private protected override IEnumerator<KeyValuePair<TKey, TValue>> Items()
     {
         foreach (TKey key in Keys)
@@ -107,9 +111,9 @@ public sealed unsafe class NativeDictionary<TKey, TValue> : NativeCollection<Key
         byte* found = Find(key);
         if (found == null || !codec.Value.IsView)
         {
-            return Done((found != null, found == null ? default! : codec.Value.Copy(found)));
+            return KeepAliveFor((found != null, found == null ? default! : codec.Value.Copy(found)));
         }
-        using Temporary wanted = codec.Key.Offer(ref key);
+        using Temporary wanted = codec.Key.LendInPlace(ref key);
         return (true, codec.Value.Read(new Entry(Place, codec.Shape, Box.CopyOf(codec.Key.Shape, wanted.Address)), IsReadOnly));
     }
 }
@@ -128,7 +132,7 @@ internal sealed unsafe class MapCodec<TKey, TValue> : CollectionCodec<IDictionar
 
     public void Insert(Ref map, TKey key, TValue value)
     {
-        using Temporary madeKey = Key.Offer(ref key), madeValue = Value.Offer(ref value);
+        using Temporary madeKey = Key.LendInPlace(ref key), madeValue = Value.LendInPlace(ref value);
         Api.Insert(map, madeKey.Address, madeValue);
     }
 

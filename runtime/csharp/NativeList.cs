@@ -5,7 +5,21 @@ using System.Collections;
 using System.Collections.Generic;
 using System.Runtime.CompilerServices;
 
-/// <summary>A live view of a C++ vector or array. An element is copied in, and a wrapper of one follows it.</summary>
+/// <summary>A live view of a C++ vector, array or bitset.</summary>
+/// <remarks>
+/// <para><c>Add</c> and the indexer copy an object in, so <c>(items[0], items[1]) = (items[1], items[0])</c> swaps as
+/// it does in a <c>List&lt;T&gt;</c>. <c>Contains</c> and <c>Remove</c> look for that very object, and not for an equal
+/// one.</para>
+/// <para>If you store an element's wrapper and the list then changes:</para>
+/// <list type="bullet">
+/// <item>After a change by C#, the wrapper refers to the same element. If that was replaced, the wrapper keeps the old
+/// value. If it was removed, the wrapper throws.</item>
+/// <item>After a change by C++, the wrapper refers to whatever is now at its index.</item>
+/// <item>The wrapper of an object behind a <c>unique_ptr</c> always refers to that object. It throws once the object
+/// has left its owner, unless the object is <c>Tracked</c>.</item>
+/// </list>
+/// <para>Moving or destroying an element to which C++ keeps a pointer throws <c>InvalidOperationException</c>.</para>
+/// </remarks>
 public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadOnlyList<T>
 {
     private readonly ListCodec<T> codec;
@@ -32,42 +46,42 @@ public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadO
             }
             else
             {
-                // Checked first, since an object that is handed over cannot be taken back.
+                // The index is checked first, since an object that is handed over cannot be taken back.
                 ArgumentOutOfRangeException.ThrowIfGreaterThanOrEqual((uint)index, (uint)Api.Count(Writable), nameof(index));
                 codec.Element.RequireReplaceable(At(Writable, index), value);
-                using Temporary element = codec.Element.Offer(ref value);
+                using Temporary element = codec.Element.LendInPlace(ref value);
                 Journal? watching = Watching;
                 Box? old = watching is null ? null : CopyOf(index);
                 Api.SetAt(Writable, index, element);
-                Stored(codec.Element, value);
+                AfterStoring(codec.Element, value);
                 watching?.Record(Journal.Edit.Replaced, index, old);
-                Removed();
+                AfterRemoving();
             }
             GC.KeepAlive(this);
         }
     }
 
     /// <summary>
-    /// The elements where they lie, unchecked: the span dangles once the container changes its size,
-    /// moves or is destroyed, and it does not keep the container's owner alive.
+    /// Returns fast, unchecked access to a list of numbers, enums or value structs. The span keeps nothing alive, and
+    /// dangles once the container changes its size, moves or is destroyed.
     /// </summary>
-    /// <exception cref="NotSupportedException">They are not plain data, side by side.</exception>
+    /// <exception cref="NotSupportedException">The elements are not contiguous plain data.</exception>
     public Span<T> AsSpan() => SpanOf(Writable);
 
     /// <inheritdoc cref="AsSpan"/>
     public ReadOnlySpan<T> AsReadOnlySpan() => SpanOf(Container);
 
-    /// <summary>Adds to the end.</summary>
+    /// <summary>Adds a copy of the item to the end.</summary>
     public void Add(T item) => Insert(Count, item);
 
     /// <inheritdoc/>
     public void Insert(int index, T item)
     {
         ArgumentOutOfRangeException.ThrowIfGreaterThan((uint)index, (uint)Api.Count(Resizable), nameof(index));
-        using Temporary element = codec.Element.Offer(ref item);
+        using Temporary element = codec.Element.LendInPlace(ref item);
         Api.InsertAt(Resizable, index, element);
         (index + 1 < Count ? Watching : null)?.Record(Journal.Edit.Inserted, index);
-        Stored(codec.Element, item);
+        AfterStoring(codec.Element, item);
     }
 
     /// <inheritdoc/>
@@ -75,7 +89,7 @@ public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadO
     {
         Api.EraseAt(Resizable, index);
         Watching?.Record(Journal.Edit.Removed, index);
-        Removed();
+        AfterRemoving();
     }
 
     /// <summary>Drops elements from the end, or adds default ones.</summary>
@@ -84,7 +98,7 @@ public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadO
         ArgumentOutOfRangeException.ThrowIfNegative(count);
         Api.Resize(Resizable, count);
         Watching?.Record(Journal.Edit.CutTo, count);
-        Removed();
+        AfterRemoving();
     }
 
     /// <inheritdoc/>
@@ -120,7 +134,7 @@ public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadO
         return index >= 0;
     }
 
-    /// <summary>It throws, by its end at the latest, if the count has changed meanwhile.</summary>
+    /// <summary>Returns an enumerator, which throws by the end of the loop if the count has changed meanwhile.</summary>
     public Enumerator GetEnumerator() => new(this);
 
     internal override void Put(T item) => Add(item);
@@ -133,7 +147,7 @@ public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadO
 
     private protected override bool MayPoint => codec.MayPoint;
 
-    /// <summary>Null past the end.</summary>
+    /// <summary>Returns the address of an element, or null if the index is out of range.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private byte* At(Ref container, int index)
     {
@@ -156,7 +170,7 @@ public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadO
         }
         byte* address = At(Container, index);
         item = address == null ? default! : Unsafe.ReadUnaligned<T>(address);
-        return Done(address != null);
+        return KeepAliveFor(address != null);
     }
 
     private (bool Found, T Item) Convert(int index)
@@ -166,7 +180,7 @@ public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadO
         Codec<T> element = codec.Element;
         if (address == null || !element.IsView)
         {
-            return Done((address != null, address == null ? default! : element.Copy(address)));
+            return KeepAliveFor((address != null, address == null ? default! : element.Copy(address)));
         }
         byte* target = element.Info.IsUnique ? Api.Target(new(address, element.Shape)) : null;
         Place place = target != null
@@ -175,7 +189,10 @@ public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadO
         return (true, element.Read(place, IsReadOnly));
     }
 
-    /// <summary>What the wrappers of an element go on with once it is replaced. Null if it cannot be copied.</summary>
+    /// <summary>
+    /// Copies an element, so that its wrappers keep the old value once it is replaced. It returns null if the type
+    /// cannot be copied.
+    /// </summary>
     private Box? CopyOf(int index)
     {
         Box? copy = codec.Element.Info.IsCopyable ? Box.CopyOf(codec.Element.Shape, At(Container, index)) : null;
@@ -190,7 +207,7 @@ public sealed unsafe class NativeList<T> : NativeCollection<T>, IList<T>, IReadO
         ? new(Api.At(container, 0), Api.Count(container))
         : throw new NotSupportedException("The elements are not plain data that lies side by side.");
 
-    /// <summary>Allocates nothing.</summary>
+    /// <summary>An enumerator that allocates nothing.</summary>
     public struct Enumerator(NativeList<T> list) : IEnumerator<T>
     {
         private readonly int count = list.Count;

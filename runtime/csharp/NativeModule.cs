@@ -7,11 +7,23 @@ using System.Runtime.InteropServices;
 using System.Threading;
 
 /// <summary>The native side of one module. <see cref="Modules"/> has one of these for each.</summary>
+/// <remarks>
+/// <para>On first use, a module's bindings look for the function <c>mirrorc_bindings_&lt;Module&gt;</c>. They try, in
+/// order:</para>
+/// <list type="bullet">
+/// <item><see cref="Resolver"/>, if the host has set it;</item>
+/// <item>the program itself, and the libraries of the modules that are already loaded;</item>
+/// <item>the library named after the module, such as <c>libGame.so</c> or <c>Game.dll</c>, and then the libraries of
+/// the modules that depend on it.</item>
+/// </list>
+/// <para>The bindings then compare checksums with the library and its dependencies, and throw <see
+/// cref="BindingMismatchException"/> if they differ.</para>
+/// </remarks>
 public sealed unsafe class NativeModule
 {
     internal delegate ReadOnlySpan<byte> Manifest();
 
-    /// <summary>It stands for <c>mirrorc::World</c> among the ids of classes.</summary>
+    /// <summary>The class id that is reserved for <c>mirrorc::World</c>.</summary>
     internal const ulong WorldId = 1;
 
     private static readonly Lock gate = new();
@@ -37,9 +49,9 @@ public sealed unsafe class NativeModule
     }
 
     /// <summary>
-    /// Is given a module's name, and returns the address of its function
-    /// <c>mirrorc_bindings_&lt;Module&gt;</c>, or zero to have the library found by that name.
-    /// Set it before the first use of any binding.
+    /// A function that maps a module's name to the address of <c>mirrorc_bindings_&lt;Module&gt;</c>, or returns zero
+    /// for the usual search. With it, a statically linked program need not export anything. Set it before the first use
+    /// of any binding.
     /// </summary>
     public static Func<string, nint>? Resolver { get; set; }
 
@@ -53,10 +65,13 @@ public sealed unsafe class NativeModule
         }
     }
 
-    /// <summary>As the project file has it.</summary>
+    /// <summary>The module's name in the project file.</summary>
     public string Name { get; }
 
-    /// <summary>Finds and checks its library, and those of its dependencies, now. Otherwise the first use of a binding does.</summary>
+    /// <summary>
+    /// Finds and checks the module's library and those of its dependencies, as in <c>Modules.Game.Load()</c>. Otherwise
+    /// the first use of a binding does that.
+    /// </summary>
     /// <exception cref="DllNotFoundException">No library has the module.</exception>
     /// <exception cref="BindingMismatchException">It was generated from other headers.</exception>
     public void Load()
@@ -76,7 +91,7 @@ public sealed unsafe class NativeModule
         }
     }
 
-    /// <summary>The wrapper of the polymorphic class with this id, in any module.</summary>
+    /// <summary>Returns the polymorphic class with this id, from any module.</summary>
     internal static NativeClass? ClassOf(ulong id)
     {
         foreach (NativeModule module in all)
@@ -93,7 +108,8 @@ public sealed unsafe class NativeModule
     {
         lock (gate)
         {
-            // Its functions take their value structs and enums, and would not notice a change in those.
+            // This module's functions take the value structs and enums of its dependencies, and would not notice a
+            // change in those.
             all.FindAll(other => Array.IndexOf(dependencies, other.Name) >= 0).ForEach(static other => other.Load());
             Bindings* found = ((delegate* unmanaged[Cdecl]<Bindings*>)EntryPoint())();
             if (found->Version != Api.Version)
@@ -126,7 +142,7 @@ public sealed unsafe class NativeModule
             return entry;
         }
 
-        // A module that is a static library lies in the library of one that depends on it.
+        // A module that is a static library is linked into the library of a module that depends on it.
         foreach (NativeModule module in (NativeModule[])[this, .. all.FindAll(other => Array.IndexOf(other.dependencies, Name) >= 0)])
         {
             if (NativeLibrary.TryLoad(module.Name, typeof(NativeModule).Assembly, null, out nint library) && Exports(library))
@@ -136,7 +152,7 @@ public sealed unsafe class NativeModule
             }
         }
 
-        // This throws the loader's own account of what it tried.
+        // This throws the loader's own exception, which lists the paths that it tried.
         nint loaded = NativeLibrary.Load(Name, typeof(NativeModule).Assembly, null);
         return Exports(loaded) ? entry : throw new DllNotFoundException($"The library {Name} lacks {symbol}: build it with C# bindings on.");
     }

@@ -3,14 +3,23 @@ namespace Mirrorc;
 using System;
 using System.Runtime.CompilerServices;
 
-/// <summary>Selects the constructor that makes no C++ object.</summary>
+/// <summary>Selects the constructor that creates no C++ object.</summary>
 internal readonly struct Unattached;
 
-/// <summary>The wrapper of a C++ object. Two are equal if they are of the same object.</summary>
+/// <summary>The base class of every wrapper of a C++ object.</summary>
+/// <remarks>
+/// <para><c>new T()</c> compiles for every class that is not abstract, but throws <c>NotSupportedException</c> if C++
+/// has no public default constructor or destructor.</para>
+/// <para>The wrapper of a member sees later assignments to that member, like a C++ reference. To swap two members, take
+/// a <c>Native.Copy</c> of one first.</para>
+/// <para>A C++ member named <c>Dispose</c> or <c>IsAlive</c> hides the wrapper's own. You can still use <c>using</c>, a
+/// cast to <c>IDisposable</c>, and <c>Native.IsAlive</c>. A C++ <c>ToString()</c> overrides that of C#.</para>
+/// <para>A wrapper is as thread-safe as its C++ object. <c>Dispose</c> must not race with another use.</para>
+/// </remarks>
 public abstract unsafe class NativeObject : Place, IDisposable
 {
-    // Addresses are of the object's root: the first of the bases that C# inherits from.
-    // These two are set only while it cannot move, and the second only if it may be changed.
+    // These cache the address of the object's root, which is the topmost base that C# inherits from. They are set only
+    // while the object cannot move, and the second only if it may be changed.
     private byte* root;
     private byte* writableRoot;
 
@@ -23,7 +32,10 @@ public abstract unsafe class NativeObject : Place, IDisposable
     {
     }
 
-    /// <summary>False once it is disposed, or the C++ object is gone.</summary>
+    /// <summary>
+    /// False once the wrapper is disposed or the C++ object is gone. Any other use then throws
+    /// <c>ObjectDisposedException</c>.
+    /// </summary>
     public bool IsAlive => MirrorcLocate() != null;
 
     internal byte* MirrorcRoot
@@ -38,7 +50,7 @@ public abstract unsafe class NativeObject : Place, IDisposable
         get => writableRoot != null ? writableRoot : Find(true);
     }
 
-    /// <summary>It is C#'s own, and so cannot move.</summary>
+    /// <summary>Whether C# owns the object, which therefore cannot move.</summary>
     internal bool MirrorcIsFixed => root != null;
 
     internal Place? MirrorcPlace => place;
@@ -47,7 +59,7 @@ public abstract unsafe class NativeObject : Place, IDisposable
 
     internal bool MirrorcReadOnly => readOnly;
 
-    /// <summary>It is of a C# class that derives from a scriptable one.</summary>
+    /// <summary>Whether the object's class is a C# class that derives from a scriptable one.</summary>
     internal bool MirrorcScripted { get; private set; }
 
     internal sealed override Place MirrorcOrigin => place?.MirrorcOrigin ?? this;
@@ -56,27 +68,40 @@ public abstract unsafe class NativeObject : Place, IDisposable
 
     internal sealed override bool MirrorcIsInComponent => place?.MirrorcIsInComponent ?? false;
 
-    /// <summary>Whether both are of the same C++ object.</summary>
+    /// <summary>
+    /// Returns true if both wrap the same C++ object. A class that binds C++'s <c>operator==</c> uses that instead.
+    /// </summary>
     public static bool operator ==(NativeObject? left, NativeObject? right) => left is null ? right is null : left.Equals(right);
 
-    /// <summary>Whether they are of different C++ objects.</summary>
+    /// <summary>Returns true if they wrap different C++ objects.</summary>
     public static bool operator !=(NativeObject? left, NativeObject? right) => !(left == right);
 
     /// <summary>
-    /// Destroys the C++ object if this owns it, and gives up a counted reference if this holds one.
-    /// Any later use of this wrapper, or of one for a part of it, throws. If C++ keeps a raw pointer
-    /// to the object, its destructor waits until C++ has let go.
+    /// Releases whatever the wrapper owns. Any later use of this wrapper, or of one for a part of the object, throws.
     /// </summary>
+    /// <remarks>
+    /// <para>The effect depends on where the wrapper came from:</para>
+    /// <list type="bullet">
+    /// <item>For <c>new</c>, <c>Native.Copy</c>, a result by value or a returned <c>unique_ptr</c>, it destroys the
+    /// object. The destructor waits while C++ keeps a pointer to the object, or while a call from C# is using it, so a
+    /// callback may dispose of its caller. The engine must itself protect the objects of a call that it started.</item>
+    /// <item>For a member, an element, a raw pointer, a reference or <c>Native.Borrow</c>, it only invalidates the
+    /// wrapper.</item>
+    /// <item>For a <c>shared_ptr</c>, a <c>weak_ptr</c> or a declared handle, it drops the wrapper's copy of
+    /// that.</item>
+    /// <item>For <c>Native.FromHandle</c>, it disposes of your handle, if that is disposable.</item>
+    /// </list>
+    /// </remarks>
     public virtual void Dispose()
     {
         Place? held = place;
-        // That one decides for itself, since C++ may share in a script object.
+        // The place decides whether to detach, since C++ may share ownership of a script object.
         if (held is Owned owned)
         {
             owned.MirrorcRelease();
             return;
         }
-        // All who ask for a component share one wrapper, which holds nothing.
+        // All users of a component share one wrapper, which owns nothing.
         if (held is ComponentPlace)
         {
             return;
@@ -85,11 +110,14 @@ public abstract unsafe class NativeObject : Place, IDisposable
         held?.MirrorcRelease();
     }
 
-    /// <inheritdoc/>
+    /// <summary>
+    /// Returns true if both wrap the same C++ object, even through a second base if that is polymorphic. It never calls
+    /// C++'s <c>operator==</c>.
+    /// </summary>
     public override bool Equals(object? obj) =>
         ReferenceEquals(this, obj) || (obj is NativeObject other && IsAlive && other.IsAlive && other.Identity() == Identity());
 
-    /// <summary>Of the address that it had when first asked.</summary>
+    /// <summary>Returns a hash of the address that the object had at the first call.</summary>
     public override int GetHashCode() => hash != 0 ? hash : hash = (IsAlive ? Identity().Address : 0).GetHashCode() | 1;
 
     internal sealed override byte* MirrorcLocate()
@@ -128,19 +156,19 @@ public abstract unsafe class NativeObject : Place, IDisposable
 
     internal Member MirrorcMember(nint offset) => root != null || IsAlive ? new(this, offset) : throw Errors.Gone(this);
 
-    /// <summary>The wrapper of a base that C# does not inherit from.</summary>
+    /// <summary>Returns the wrapper of a base that C# does not inherit from, and caches it in <c>kept</c>.</summary>
     internal NativeObject MirrorcBase(ref NativeObject? kept, NativeClass type, nint rootOffset, delegate* unmanaged[Cdecl]<void*, void*> upcast)
     {
-        MirrorcLend();
+        MirrorcNotePassedToCpp();
         return kept?.place is not null ? kept : kept = type.At(new BasePart(this, rootOffset, upcast), readOnly);
     }
 
-    /// <summary>Notes that C++ may keep a pointer to a script object.</summary>
-    internal void MirrorcLend()
+    /// <summary>Records that C++ may have stored a pointer to this script object.</summary>
+    internal void MirrorcNotePassedToCpp()
     {
         if (MirrorcScripted && place is Owned owned)
         {
-            owned.WasLent = true;
+            owned.WasPassedToCpp = true;
         }
     }
 
@@ -151,7 +179,7 @@ public abstract unsafe class NativeObject : Place, IDisposable
         place = null;
     }
 
-    /// <summary>The root of the whole object, which is the same through any of its polymorphic bases.</summary>
+    /// <summary>Returns the root of the whole object, which is the same through any of its polymorphic bases.</summary>
     private (nint Address, NativeClass Root) Identity()
     {
         var whole = new Ref(MirrorcRoot - type.RootOffset, type.Shape);
@@ -163,7 +191,7 @@ public abstract unsafe class NativeObject : Place, IDisposable
     [MethodImpl(MethodImplOptions.NoInlining)]
     private byte* Find(bool toChange)
     {
-        // A game asks for components more often than for anything else, and this spares them a virtual call.
+        // A game asks for components more often than for anything else, and this saves them a virtual call.
         byte* address = place is ComponentPlace component ? component.MirrorcLocate() : place is { } other ? other.MirrorcLocate() : null;
         address = address != null ? address + type.RootOffset : throw Errors.Gone(this);
         return toChange && readOnly ? throw Errors.ReadOnly(this) : address;

@@ -16,7 +16,7 @@ public sealed unsafe class NativeSet<T> : NativeCollection<T>, ISet<T>, IReadOnl
     {
         int before = Count;
         codec.Insert(Writable, item);
-        Stored(codec.Key, item);
+        AfterStoring(codec.Key, item);
         return Count != before;
     }
 
@@ -24,7 +24,7 @@ public sealed unsafe class NativeSet<T> : NativeCollection<T>, ISet<T>, IReadOnl
     public override void Assign(IEnumerable<T> items) => Replace(codec, items);
 
     /// <inheritdoc/>
-    public override bool Contains(T item) => Done(codec.Key.Find(Container, item) != null);
+    public override bool Contains(T item) => KeepAliveFor(codec.Key.Find(Container, item) != null);
 
     /// <inheritdoc/>
     public override bool Remove(T item) => RemoveKey(codec.Key, item);
@@ -41,8 +41,8 @@ public sealed unsafe class NativeSet<T> : NativeCollection<T>, ISet<T>, IReadOnl
     /// <inheritdoc/>
     public void SymmetricExceptWith(IEnumerable<T> other)
     {
-        NativeSet<T> alike = Alike(other);
-        Assign(Without(alike).Concat(alike.Without(this)));
+        NativeSet<T> converted = ToNativeSet(other);
+        Assign(Without(converted).Concat(converted.Without(this)));
     }
 
     /// <inheritdoc/>
@@ -52,16 +52,16 @@ public sealed unsafe class NativeSet<T> : NativeCollection<T>, ISet<T>, IReadOnl
     public bool IsSupersetOf(IEnumerable<T> other) => other.All(Contains);
 
     /// <inheritdoc/>
-    public bool IsProperSubsetOf(IEnumerable<T> other) => Alike(other) is var alike && alike.Count > Count && alike.IsSupersetOf(this);
+    public bool IsProperSubsetOf(IEnumerable<T> other) => ToNativeSet(other) is var converted && converted.Count > Count && converted.IsSupersetOf(this);
 
     /// <inheritdoc/>
-    public bool IsProperSupersetOf(IEnumerable<T> other) => Alike(other).IsProperSubsetOf(this);
+    public bool IsProperSupersetOf(IEnumerable<T> other) => ToNativeSet(other).IsProperSubsetOf(this);
 
     /// <inheritdoc/>
     public bool Overlaps(IEnumerable<T> other) => other.Any(Contains);
 
     /// <inheritdoc/>
-    public bool SetEquals(IEnumerable<T> other) => Alike(other) is var alike && alike.Count == Count && IsSupersetOf(alike);
+    public bool SetEquals(IEnumerable<T> other) => ToNativeSet(other) is var converted && converted.Count == Count && IsSupersetOf(converted);
 
     internal override void Put(T item) => Add(item);
 
@@ -69,17 +69,17 @@ public sealed unsafe class NativeSet<T> : NativeCollection<T>, ISet<T>, IReadOnl
 
     private protected override IEnumerator<T> Items() => CopyKeys(codec.Key).AsEnumerable().GetEnumerator();
 
-    private NativeSet<T> Alike(IEnumerable<T> items)
+    private NativeSet<T> ToNativeSet(IEnumerable<T> items)
     {
-        var alike = new NativeSet<T>(codec, Box.CopyOf(codec.Shape, null), false);
-        alike.Assign(items);
-        return alike;
+        var converted = new NativeSet<T>(codec, Box.CopyOf(codec.Shape, null), false);
+        converted.Assign(items);
+        return converted;
     }
 
     private IEnumerable<T> Without(IEnumerable<T> other)
     {
-        NativeSet<T> alike = Alike(other);
-        return this.Where(item => !alike.Contains(item));
+        NativeSet<T> converted = ToNativeSet(other);
+        return this.Where(item => !converted.Contains(item));
     }
 }
 
@@ -95,7 +95,7 @@ internal sealed unsafe class SetCodec<T> : CollectionCodec<ISet<T>, T>
 
     public void Insert(Ref set, T item)
     {
-        using Temporary key = Key.Offer(ref item);
+        using Temporary key = Key.LendInPlace(ref item);
         Api.Insert(set, key.Address, default);
     }
 

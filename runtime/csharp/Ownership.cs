@@ -3,30 +3,33 @@ namespace Mirrorc;
 using System;
 using System.Threading;
 
-/// <summary>A place with something of C++'s behind it, which is given back once the place is unreachable.</summary>
+/// <summary>A place that owns a C++ resource, which is freed once the place is unreachable.</summary>
 internal abstract unsafe class Origin : Place
 {
     private protected Resource? resource;
 
-    /// <summary>Ends the place. The one caller that does so gets the resource, and must end that too.</summary>
+    /// <summary>Expires the place. Only the first caller gets the resource, and it must then end that too.</summary>
     public virtual Resource? Relinquish() => Interlocked.Exchange(ref resource, null);
 
-    /// <summary>Only what has been given a key can be kept, which spares all else a look at the runtime's table.</summary>
+    /// <summary>
+    /// Returns the key by which the runtime keeps the value. Values that never get one skip a lookup when they are
+    /// freed.
+    /// </summary>
     private protected byte* GiveKey(byte* address) => resource is null ? null : resource.Claim.Key = address;
 
     private protected void Release()
     {
-        Api.Check(Relinquish() is { } taken ? Settle(taken) : null);
-        // It may have been the last keeper of something that was disposed before it.
+        Api.Check(Relinquish() is { } taken ? Free(taken) : null);
+        // This may have been the last keeper of an object that was disposed before it.
         if (Site.HasReleased)
         {
             Reaper.Poll();
         }
     }
 
-    private protected Error* Settle(Resource taken)
+    private protected Error* Free(Resource taken)
     {
-        Error* error = Reaper.Settle(ref taken.Claim);
+        Error* error = Reaper.Free(ref taken.Claim);
         Forget(taken);
         return error;
     }
@@ -34,12 +37,12 @@ internal abstract unsafe class Origin : Place
     private protected void Forget(Resource taken)
     {
         taken.End();
-        // Until here the reaper must not find this place dropped, or it would settle the claim too.
+        // Until here the reaper must not see this place as collected, or it would free the value a second time.
         GC.KeepAlive(this);
     }
 }
 
-/// <summary>A value from <c>mirrorc_create</c>, which this owns.</summary>
+/// <summary>A value from <c>mirrorc_create</c>, which this place owns.</summary>
 internal sealed unsafe class Box : Origin
 {
     private readonly nint shape;
@@ -69,7 +72,7 @@ internal sealed unsafe class Box : Origin
     internal override void MirrorcRelease() => Release();
 }
 
-/// <summary>An object that C++ made with <c>new</c> for one wrapper.</summary>
+/// <summary>An object that C++ created with <c>new</c> for one wrapper.</summary>
 internal sealed unsafe class Owned : Origin
 {
     private readonly NativeObject wrapper;
@@ -83,10 +86,10 @@ internal sealed unsafe class Owned : Origin
         resource.Claim.OwnsNothing = type is { IsPolymorphic: false, OwnsObjects: false };
     }
 
-    /// <summary>It has been passed to C++, which may still point to it.</summary>
-    public bool WasLent { get; set; }
+    /// <summary>Whether the object has been passed to C++, which may still point to it.</summary>
+    public bool WasPassedToCpp { get; set; }
 
-    /// <summary>A script object goes on until C++ destroys it, since C++ may share in it and call it.</summary>
+    /// <summary>A script object stays attached until C++ destroys it, since C++ may share ownership of it and call it.</summary>
     public override Resource? Relinquish()
     {
         if (!wrapper.MirrorcScripted)
@@ -102,7 +105,10 @@ internal sealed unsafe class Owned : Origin
 
     internal override void MirrorcRelease() => Release();
 
-    /// <summary>The smart pointer that owns it, which is made with this shape if there is none.</summary>
+    /// <summary>
+    /// Returns the smart pointer that owns the object, or null. If there is none and <c>mayAdopt</c> is set, it creates
+    /// one of this shape.
+    /// </summary>
     public Ref? Holder(nint shape, bool mayAdopt)
     {
         if (resource is null)
@@ -129,7 +135,7 @@ internal sealed unsafe class Owned : Origin
         return claim.Delete == null ? claim.Value : null;
     }
 
-    /// <summary>C++ has moved the object out of its smart pointer.</summary>
+    /// <summary>Gives up the object, after C++ has moved it out of its smart pointer.</summary>
     public void Surrender()
     {
         if (Relinquish() is { } taken)
@@ -144,14 +150,17 @@ internal sealed unsafe class Owned : Origin
         }
     }
 
-    /// <summary>Ends a script object that C++ is destroying, or whose class unloads. It only drops a smart pointer to it.</summary>
+    /// <summary>
+    /// Expires a script object that C++ is destroying, or whose class is unloading. It frees only a smart pointer to
+    /// the object.
+    /// </summary>
     public void End()
     {
         Detach();
         Resource? taken = base.Relinquish();
         if (taken is not null && taken.Claim.Delete == null)
         {
-            _ = Settle(taken);
+            _ = Free(taken);
         }
         else if (taken is not null)
         {

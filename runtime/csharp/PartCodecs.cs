@@ -4,7 +4,7 @@ using System;
 using System.Globalization;
 using System.Runtime.CompilerServices;
 
-/// <summary>A <c>std::tuple</c>. <c>create</c> makes the C# tuple from its items.</summary>
+/// <summary>The codec of a <c>std::tuple</c>. <c>create</c> builds the C# tuple from its items.</summary>
 internal sealed unsafe class TupleCodec<T> : Codec<T> where T : struct, ITuple
 {
     private readonly Func<object?[], T> create;
@@ -47,7 +47,7 @@ internal sealed unsafe class TupleCodec<T> : Codec<T> where T : struct, ITuple
 
     public override void Write(byte* address, T value)
     {
-        // Built aside, since an item may be a view of another element.
+        // The new tuple is built separately, since an item may be a view of another element.
         using Temporary made = Make(value);
         Api.Assign(new(address, Shape), new(made.Address, Shape), true);
     }
@@ -76,7 +76,10 @@ internal sealed unsafe class TupleCodec<T> : Codec<T> where T : struct, ITuple
     }
 }
 
-/// <summary>A <c>std::variant</c>, as an <c>object</c>. The maker of a <c>std::monostate</c> is null, and so is its value.</summary>
+/// <summary>
+/// The codec of a <c>std::variant</c>, which is an <c>object</c> in C#. A <c>std::monostate</c> has no codec, and its
+/// value is null.
+/// </summary>
 internal sealed unsafe class VariantCodec<T> : Codec<T>
 {
     private readonly ICodec?[] alternatives;
@@ -127,7 +130,10 @@ internal sealed unsafe class VariantCodec<T> : Codec<T>
 
     private static bool IsNumber(Type type) => !type.IsEnum && Type.GetTypeCode(type) is >= TypeCode.SByte and <= TypeCode.Double;
 
-    /// <summary>The number as another type, if that holds it. Only a float may be rounded, and only to a float.</summary>
+    /// <summary>
+    /// Converts a number to another type, or returns null if it does not fit. Only a floating-point number may be
+    /// rounded, and only to another.
+    /// </summary>
     private static object? Converted(object number, Type type)
     {
         bool isFloat = number is float or double;
@@ -152,7 +158,7 @@ internal sealed unsafe class VariantCodec<T> : Codec<T>
         return index < (nuint)alternatives.Length ? (int)index : throw new InvalidOperationException("An exception has left the C++ variant without a value.");
     }
 
-    /// <summary>The alternative with the nearest type, or else the first number that holds the value.</summary>
+    /// <summary>Chooses the alternative with the nearest type, or else the first number that can represent the value.</summary>
     private (int Index, object? Value) Choose(object? value)
     {
         int best = value is null ? Array.IndexOf(alternatives, null) : -1;

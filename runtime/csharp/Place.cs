@@ -3,7 +3,9 @@ namespace Mirrorc;
 using System;
 using System.ComponentModel;
 
-/// <summary>Where a C++ value lies. It is asked again on each access, so the value may move.</summary>
+/// <summary>
+/// The location of a C++ value. A wrapper asks its place for the address on each access, so the value may move.
+/// </summary>
 [EditorBrowsable(EditorBrowsableState.Never)]
 public abstract unsafe class Place
 {
@@ -11,28 +13,30 @@ public abstract unsafe class Place
     {
     }
 
-    /// <summary>The outermost place around this one.</summary>
+    /// <summary>The outermost place that contains this one.</summary>
     internal virtual Place MirrorcOrigin => this;
 
-    /// <summary>A container or an owning pointer holds the value, so an edit could move or free it.</summary>
+    /// <summary>Whether a container or an owning pointer stores the value, so that an edit could move or free it.</summary>
     internal virtual bool MirrorcIsElement => false;
 
-    /// <summary>The host may move the value without a word.</summary>
+    /// <summary>Whether the host may move the value without telling the runtime.</summary>
     internal virtual bool MirrorcMayMove => false;
 
-    /// <summary>It is an entity's component, or is held by value in one, so no address of it lasts.</summary>
+    /// <summary>Whether the value is a component, or is stored by value in one, so that its address is never stable.</summary>
     internal virtual bool MirrorcIsInComponent => false;
 
-    /// <summary>Null once the value is gone.</summary>
+    /// <summary>Returns the value's current address, or null once it is gone.</summary>
     internal abstract byte* MirrorcLocate();
 
-    /// <summary><c>shape</c> is that of the value here.</summary>
+    /// <summary>
+    /// Returns the outermost value that contains this one by value. <c>shape</c> is the shape of the value here.
+    /// </summary>
     internal virtual Anchor MirrorcAnchor(nint shape) => new(this, shape);
 
-    /// <summary>What the runtime knows this place's value by, if C# owns it. Otherwise null.</summary>
+    /// <summary>Returns the key by which the runtime keeps this place's value, or null unless C# owns it.</summary>
     internal virtual byte* MirrorcKey() => null;
 
-    /// <summary>Gives up whatever the place owns.</summary>
+    /// <summary>Releases whatever the place owns.</summary>
     internal virtual void MirrorcRelease()
     {
     }
@@ -44,7 +48,9 @@ public abstract unsafe class Place
     }
 }
 
-/// <summary>A place that is found from another, which it keeps alive. <c>outerShape</c> is that of the value there.</summary>
+/// <summary>
+/// A place that is found from an outer one, which it keeps alive. <c>outerShape</c> is the shape of the outer value.
+/// </summary>
 internal abstract unsafe class Inner(Place outer, nint outerShape) : Place
 {
     public readonly Place Outer = outer;
@@ -67,7 +73,7 @@ internal abstract unsafe class Inner(Place outer, nint outerShape) : Place
     protected abstract byte* Within(byte* outer);
 }
 
-/// <summary>A wrapper knows its own shape, so a member of one needs no <c>outerShape</c>.</summary>
+/// <summary>A member at a fixed offset. A wrapper knows its own shape, so a member of one needs no <c>outerShape</c>.</summary>
 internal sealed unsafe class Member(Place outer, nint offset, nint outerShape = 0) : Inner(outer, outerShape)
 {
     public nint Offset => offset;
@@ -77,7 +83,7 @@ internal sealed unsafe class Member(Place outer, nint offset, nint outerShape = 
     protected override byte* Within(byte* outer) => outer + offset;
 }
 
-/// <summary>The whole of an object whose base lies at another place.</summary>
+/// <summary>The whole object, given the place of one of its bases.</summary>
 internal sealed unsafe class Whole(Place part, nint offset) : Inner(part, 0)
 {
     internal override bool MirrorcIsElement => Outer.MirrorcIsElement;
@@ -91,6 +97,7 @@ internal sealed unsafe class Whole(Place part, nint offset) : Inner(part, 0)
     protected override byte* Within(byte* outer) => outer + offset;
 }
 
+/// <summary>A base that C# does not inherit from.</summary>
 internal sealed unsafe class BasePart(NativeObject outer, nint rootOffset, delegate* unmanaged[Cdecl]<void*, void*> upcast) : Inner(outer, 0)
 {
     private readonly delegate* unmanaged[Cdecl]<void*, void*> upcast = upcast;
@@ -100,11 +107,13 @@ internal sealed unsafe class BasePart(NativeObject outer, nint rootOffset, deleg
     protected override byte* Within(byte* outer) => (byte*)upcast(outer - rootOffset);
 }
 
+/// <summary>The element at an index of a pair, a tuple or a variant.</summary>
 internal sealed unsafe class Element(Place outer, nint shape, int index) : Inner(outer, shape)
 {
     protected override byte* Within(byte* outer) => Api.At(new(outer, OuterShape), index);
 }
 
+/// <summary>The value at a key of a map.</summary>
 internal sealed unsafe class Entry(Place outer, nint shape, Box key) : Inner(outer, shape)
 {
     protected override byte* Within(byte* outer)
@@ -115,15 +124,18 @@ internal sealed unsafe class Entry(Place outer, nint shape, Box key) : Inner(out
     }
 }
 
-/// <summary>The arguments of a call from C++, which last until it returns.</summary>
+/// <summary>The arguments of a call from C++, which expire when it returns.</summary>
 internal sealed unsafe class Scope : IDisposable
 {
     private bool ended;
 
     public Place At(byte* address) => new Argument(this, address);
 
-    /// <summary>The script may move a component during the call, so an argument that lies in one is found through its entity.</summary>
-    public static Place Settled(Place place, nint shape) =>
+    /// <summary>
+    /// Returns a place that follows the entity if an argument is inside a component, since the script may move that
+    /// during the call.
+    /// </summary>
+    public static Place FollowingEntity(Place place, nint shape) =>
         place is Argument ? KnownWorld.PlaceOf(new(place.MirrorcRequire(), shape)) ?? place : place;
 
     public void Dispose() => ended = true;
@@ -134,7 +146,7 @@ internal sealed unsafe class Scope : IDisposable
     }
 }
 
-internal sealed unsafe class Hosted(INativeHandle handle) : Place
+internal sealed unsafe class HandlePlace(INativeHandle handle) : Place
 {
     internal override bool MirrorcMayMove => true;
 

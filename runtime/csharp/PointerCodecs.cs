@@ -2,10 +2,10 @@ namespace Mirrorc;
 
 using System;
 
-/// <summary>A raw pointer, a smart pointer or a handle to an object.</summary>
+/// <summary>The codec of a raw pointer, a smart pointer or a handle to an object.</summary>
 internal sealed unsafe class PointerCodec<T>(nint shape) : Codec<T?>(shape) where T : NativeObject, INativeClass<T>
 {
-    /// <summary>Any other is copied, so that the wrapper holds a count or a handle of its own.</summary>
+    /// <summary>Only a unique pointer is a view. Any other is copied, so that the wrapper has its own count or handle.</summary>
     public override bool IsView => Info.IsUnique;
 
     public override bool MayPoint => Info.IsBorrowed;
@@ -59,7 +59,7 @@ internal sealed unsafe class PointerCodec<T>(nint shape) : Codec<T?>(shape) wher
         GC.KeepAlive(value);
     }
 
-    /// <summary>The first half of a swap would destroy the object that the second half needs.</summary>
+    /// <summary>Refuses the first half of a swap, which would destroy the object that the second half needs.</summary>
     public override void RequireReplaceable(byte* address, T? value)
     {
         if (Info.IsUnique && address != null && value?.MirrorcPlace is Pointee { Outer: not Box } source
@@ -69,7 +69,10 @@ internal sealed unsafe class PointerCodec<T>(nint shape) : Codec<T?>(shape) wher
         }
     }
 
-    /// <summary>A unique pointer would take the object, which a variable in a loop may still hold from the last turn.</summary>
+    /// <summary>
+    /// A unique pointer starts empty, or it would take the object that the variable has from a loop's previous
+    /// iteration.
+    /// </summary>
     public override bool IsSet(T? value) => value is null || (value.IsAlive && !Info.IsUnique);
 
     public override void Keep(T? value, in Site site)
@@ -88,7 +91,9 @@ internal sealed unsafe class PointerCodec<T>(nint shape) : Codec<T?>(shape) wher
         }
     }
 
-    /// <summary>A <c>const unique_ptr&amp;</c> must not take the object from its owner.</summary>
+    /// <summary>
+    /// Passes a pointer by <c>const&amp;</c>. A <c>const unique_ptr&amp;</c> must not take the object from its owner.
+    /// </summary>
     public Temporary Show(T? value) =>
         value is not null && HolderOf(value) is { } held && Api.Describe(held.Shape).CppId == Info.CppId ? new(held.Data, Shape, value)
         : value is not null && Info.IsUnique ? throw new NotSupportedException("The object is not held by a pointer of this type.")
@@ -127,12 +132,12 @@ internal sealed unsafe class PointerCodec<T>(nint shape) : Codec<T?>(shape) wher
             return (T)script;
         }
         byte* target = Api.Target(holder);
-        Place place = Info.IsUnique ? new Pointee(pointer, Shape, target, (nint)(address - target), real.Shape) : new Followed((Box)pointer, Shape, real.Shape, Info.IsHandle);
+        Place place = Info.IsUnique ? new Pointee(pointer, Shape, target, (nint)(address - target), real.Shape) : new CountedTarget((Box)pointer, Shape, real.Shape, Info.IsHandle);
         return (T)real.At(place, readOnly || Info.PointsToConst);
     }
 }
 
-/// <summary>A pointer or a handle to a class that C# does not see, as a bare address.</summary>
+/// <summary>The codec of a pointer or a handle to a class that has no bindings, which is a bare address in C#.</summary>
 internal sealed unsafe class AddressCodec(nint shape) : Codec<nint>(shape)
 {
     public override nint Copy(byte* address, bool readOnly = false) => (nint)Api.Target(new(address, Shape));
@@ -150,7 +155,7 @@ internal sealed unsafe class AddressCodec(nint shape) : Codec<nint>(shape)
     }
 }
 
-/// <summary>An optional, or a pointer to something other than an object.</summary>
+/// <summary>The codec of an optional, or of a pointer to something other than an object.</summary>
 internal abstract unsafe class MaybeCodec<TMaybe, T> : Codec<TMaybe?>
 {
     private readonly Codec<T> element;

@@ -6,7 +6,7 @@ using System.Linq;
 using System.Runtime.CompilerServices;
 using System.Threading;
 
-/// <summary>The resources of one thread. After a garbage collection it gives back those that C# has dropped.</summary>
+/// <summary>The resources of one thread. After a garbage collection, it frees those that C# has dropped.</summary>
 internal sealed unsafe class Reaper
 {
     private static readonly Lock gate = new();
@@ -22,11 +22,12 @@ internal sealed unsafe class Reaper
     private readonly Resources resources = new();
     private readonly Queue<Resource> dropped = [];
 
-    // What other threads have made, and what they have dropped, for this one. The lock guards them.
+    // Other threads put the resources that they create and drop for this thread here. The lock guards both.
     private readonly Resources givenResources = new();
     private readonly Queue<Resource> givenDropped = [];
 
-    // How many collections of each generation it has seen. A new reaper looks at once for threads that have ended.
+    // These count the collections of each generation that it has seen. The -1 makes a new reaper look at once for
+    // threads that have ended.
     private int youngCollections = -1, middleCollections, fullCollections;
     private volatile bool hasGivenDropped;
     private bool isReaping;
@@ -35,7 +36,7 @@ internal sealed unsafe class Reaper
 
     private bool HasEnded => !thread.IsAlive;
 
-    /// <summary>Runs the destructors that are due. The caller must hold no address that they could spoil.</summary>
+    /// <summary>Runs the destructors that are due. The caller must not have an address that they could invalidate.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void Poll()
     {
@@ -46,22 +47,24 @@ internal sealed unsafe class Reaper
         }
     }
 
-    /// <summary>Has a value given back once the collector has freed <c>origin</c>. It runs no destructor itself.</summary>
+    /// <summary>
+    /// Arranges for a value to be freed once the collector has freed <c>origin</c>. It runs no destructor itself.
+    /// </summary>
     public static Resource Track(Origin origin, Ref value, delegate* unmanaged[Cdecl]<void*, Error*> delete = null)
     {
         Reaper reaper = Current;
-        if (chosen is not null && reaper.Superior is { } superior)
+        if (chosen is not null && reaper.OtherChosen is { } chosenReaper)
         {
-            return superior.TrackForOther(origin, value, delete);
+            return chosenReaper.TrackForOther(origin, value, delete);
         }
         Resource resource = reaper.resources.Next(reaper.dropped);
         resource.Begin(origin, value, delete, reaper.id);
         return resource;
     }
 
-    /// <summary>Gives a resource back now, unless that is for another thread to do, or C++ still uses it or points to it.</summary>
+    /// <summary>Frees a resource now, unless another thread has to do that, or C++ still uses it or points to it.</summary>
     [SkipLocalsInit, MethodImpl(MethodImplOptions.NoInlining)]
-    public static Error* Settle(ref Claim claim)
+    public static Error* Free(ref Claim claim)
     {
         if (claim.Value.Shape == 0)
         {
@@ -73,9 +76,9 @@ internal sealed unsafe class Reaper
             Current.Give(claim);
             return null;
         }
-        if (chosen is not null && Current.Superior is { } superior)
+        if (chosen is not null && Current.OtherChosen is { } chosenReaper)
         {
-            superior.Give(claim);
+            chosenReaper.Give(claim);
             return null;
         }
         fixed (Claim* pinned = &claim)
@@ -84,7 +87,7 @@ internal sealed unsafe class Reaper
         }
     }
 
-    /// <summary>Ends all that C# still holds, whatever its thread, since the bindings themselves are about to unload.</summary>
+    /// <summary>Frees all the resources of every thread, because the bindings themselves are about to unload.</summary>
     public static void EndAll()
     {
         Reaper reaper = Current;
@@ -108,7 +111,7 @@ internal sealed unsafe class Reaper
     [MethodImpl(MethodImplOptions.NoInlining)]
     public void Reap()
     {
-        // A destructor may call C#, which may come here again.
+        // A destructor may call C#, which may call this again.
         if (isReaping)
         {
             return;
@@ -124,15 +127,15 @@ internal sealed unsafe class Reaper
 
         while (dropped.TryDequeue(out Resource? resource) || (resource = TakeReleased()) is not null)
         {
-            // Nobody is there to be told of a destructor that fails.
-            _ = Settle(ref resource.Claim);
+            // No caller could handle the error of a destructor that fails here.
+            _ = Free(ref resource.Claim);
             resources.Recycle(resource);
         }
         isReaping = false;
     }
 
-    /// <summary>The reaper that the host chose, if that is another.</summary>
-    private Reaper? Superior => chosen is { } other && other != this && !other.HasEnded ? other : null;
+    /// <summary>The reaper of the thread that called <c>UseThisThread</c>, or null if there is none or it is this one.</summary>
+    private Reaper? OtherChosen => chosen is { } other && other != this && !other.HasEnded ? other : null;
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static Reaper Start()
@@ -166,7 +169,9 @@ internal sealed unsafe class Reaper
         }
     }
 
-    /// <summary>Finds an object that its last keeper has let go of. It passes on those of other threads.</summary>
+    /// <summary>
+    /// Returns an object that its last keeper has released, or null. It forwards the objects of other threads to them.
+    /// </summary>
     private Resource? TakeReleased()
     {
         Claim claim;
@@ -185,7 +190,10 @@ internal sealed unsafe class Reaper
         return null;
     }
 
-    /// <summary>Takes what other threads have given this one, and all that the reapers which match have. Says whether any matched.</summary>
+    /// <summary>
+    /// Takes the resources that other threads have given this one, and all those of the matching reapers. It returns
+    /// whether any matched.
+    /// </summary>
     private bool Adopt(Predicate<Reaper> matches)
     {
         lock (gate)

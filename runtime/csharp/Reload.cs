@@ -6,8 +6,8 @@ using System.Linq;
 using System.Runtime.Loader;
 
 /// <summary>
-/// Replaces one version of the script classes with the next. <see cref="Prepare"/> does all that can fail.
-/// After it comes either <see cref="Undo"/> or <see cref="Commit"/>.
+/// Replaces one version of the script classes with the next. <see cref="Prepare"/> does everything that can fail. The
+/// caller then calls either <see cref="Undo"/> or <see cref="Commit"/>.
 /// </summary>
 internal sealed class Reload(ScriptClasses classes)
 {
@@ -29,14 +29,14 @@ internal sealed class Reload(ScriptClasses classes)
         Discover(types);
         declared.ForEach(MatchWithPredecessor);
 
-        // The new classes come first, since the constructors below may make objects of them.
+        // The new classes come first, since the constructors below may create objects of them.
         List<ScriptClass> replacing = declared.FindAll(successors.ContainsValue);
         Notes.AddRange(classes.Define([.. declared.Except(replacing)]));
         foreach (ScriptObject old in CalleesOf<ScriptObject>(previous))
         {
             if (old.Instance != 0 && !old.IsPrivate && successors.TryGetValue(old.Class, out ScriptClass? successor))
             {
-                ScriptLoadException.Blame($"The constructor of {successor.Managed}", () => old.PrepareSuccessor(successor));
+                ScriptLoadException.RunScriptCode($"The constructor of {successor.Managed}", () => old.PrepareSuccessor(successor));
             }
         }
         Notes.AddRange(classes.Define(replacing));
@@ -60,7 +60,8 @@ internal sealed class Reload(ScriptClasses classes)
 
     public void Commit()
     {
-        // The old halves number their fields as the old classes did, so C++ must stop using them before any script runs.
+        // The old C# objects number their fields as the old classes did, so C++ must stop using them before any script
+        // runs.
         ScriptObject[] replaced = Array.FindAll(CalleesOf<ScriptObject>(previous), old => successors.ContainsKey(old.Class));
         ScriptObject[] newborn = [.. CalleesOf<ScriptObject>(next).Except(replaced.Select(static old => old.Successor).OfType<ScriptObject>())];
         List<ScriptObject> handedOver = [];
@@ -86,7 +87,10 @@ internal sealed class Reload(ScriptClasses classes)
         NoteWhatIsLeftBehind();
     }
 
-    /// <summary>Call it once the unused version has unloaded. It brings back the objects of a class that had been removed.</summary>
+    /// <summary>
+    /// Revives the objects of classes that had been removed and are now back. Call it once the unused version has
+    /// unloaded.
+    /// </summary>
     public void AttachMissing()
     {
         foreach (ScriptClass type in classes.Defined.Values)
@@ -102,7 +106,7 @@ internal sealed class Reload(ScriptClasses classes)
         }
     }
 
-    public void Announce()
+    public void NotifyReloaded()
     {
         foreach (ScriptObject made in carried)
         {
@@ -119,7 +123,7 @@ internal sealed class Reload(ScriptClasses classes)
 
     private static T[] CalleesOf<T>(AssemblyLoadContext? context) => context is null ? [] : [.. Scripts.CalleesOf(context).OfType<T>()];
 
-    /// <summary>It reports the first mistake of every class.</summary>
+    /// <summary>Finds the script classes among the types. It reports the first mistake of every class.</summary>
     private void Discover(Type[] types)
     {
         List<string> mistakes = [];
@@ -143,7 +147,10 @@ internal sealed class Reload(ScriptClasses classes)
         }
     }
 
-    /// <summary>It follows the rule of <c>define_classes</c>: a name counts before a former name.</summary>
+    /// <summary>
+    /// Finds the class that <c>type</c> replaces. As in <c>define_classes</c>, a name takes precedence over a former
+    /// name.
+    /// </summary>
     private void MatchWithPredecessor(ScriptClass type)
     {
         ScriptClass? old = before.Find(old => old.Name == type.Name)
@@ -169,7 +176,7 @@ internal sealed class Reload(ScriptClasses classes)
         }
         foreach (Scripts.Subclass old in CalleesOf<Scripts.Subclass>(previous))
         {
-            if (old is not ScriptObject && old.Wrapper.MirrorcPlace is Owned { WasLent: true })
+            if (old is not ScriptObject && old.Wrapper.MirrorcPlace is Owned { WasPassedToCpp: true })
             {
                 Note($"An object of {((object)old.Wrapper).GetType()} now behaves as its C++ base, since it is not reflected. A class needs a constructor without parameters for that.");
             }

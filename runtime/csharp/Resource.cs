@@ -5,22 +5,21 @@ using System.Collections.Generic;
 using System.Runtime.InteropServices;
 
 /// <summary>
-/// Something of C++'s that C# has to give back: an object, a box or a watcher. It outlives the
-/// <see cref="Origin"/> that stands for it, and so finds out when the collector has freed that.
-/// A finalizer could do the same, but it costs more and runs on the wrong thread.
+/// A C++ object, box or watcher that C# has to free. It outlives the <see cref="Origin"/> that owns it, and so can tell
+/// when the collector has freed that. A finalizer could do the same, but it costs more and runs on the wrong thread.
 /// </summary>
 internal sealed unsafe class Resource
 {
-    /// <summary>What to give back. A value without a shape is a watcher.</summary>
+    /// <summary>The value to free. One that has no shape is a watcher.</summary>
     public Claim Claim;
 
     private WeakGCHandle<Origin?> origin;
     private volatile bool isInUse;
 
-    /// <summary>Null once the collector has freed it.</summary>
+    /// <summary>The place that owns the resource, or null once the collector has freed that.</summary>
     public Origin? Origin => origin.TryGetTarget(out Origin? found) ? found : null;
 
-    /// <summary>One that has only carried a claim from elsewhere has none, and is not worth keeping.</summary>
+    /// <summary>Whether it is worth reusing. A resource that only carried a claim from another thread has no handle.</summary>
     public bool HasHandle => origin.IsAllocated;
 
     public bool IsInUse => isInUse;
@@ -44,14 +43,16 @@ internal sealed unsafe class Resource
         isInUse = true;
     }
 
-    /// <summary>Its claim is settled, or has been passed on. It may at once be used for another.</summary>
+    /// <summary>Marks the resource as free for reuse, once its value is freed or passed on.</summary>
     public void End() => isInUse = false;
 
-    /// <summary>It will never be used again.</summary>
+    /// <summary>Frees the handle of a resource that will never be used again.</summary>
     public void Discard() => origin.Dispose();
 }
 
-/// <summary>Resources in the order of their age, so that a collection of young objects costs a look at young resources only.</summary>
+/// <summary>
+/// Resources in order of age, so that after a collection of young objects only the young resources need checking.
+/// </summary>
 internal sealed class Resources
 {
     private const int FewestToSweep = 1024;
@@ -59,16 +60,17 @@ internal sealed class Resources
     private readonly List<Resource> all = [];
     private readonly Stack<Resource> spares = [];
 
-    // Those before the first have lived through a collection of generation 1, and those before the second through any.
+    // The resources before `middleAged` have survived a collection of generation 1, and those before `young` any
+    // collection.
     private int middleAged, young;
     private int sweepAt = FewestToSweep;
 
     public IEnumerable<Resource> All => all;
 
-    /// <summary>One that is not in use. It may first add to <c>dropped</c>.</summary>
+    /// <summary>Returns a resource that is not in use. It may first add collected ones to <c>dropped</c>.</summary>
     public Resource Next(Queue<Resource> dropped)
     {
-        // What is disposed at once, as by `using`, leaves its place to the next.
+        // An object that was disposed at once, as by `using`, leaves its resource to the next.
         if (all.Count > young && all[^1] is { IsInUse: false } last)
         {
             return last;
@@ -82,7 +84,7 @@ internal sealed class Resources
         return resource;
     }
 
-    /// <summary>Takes back one that was dropped.</summary>
+    /// <summary>Takes back a dropped resource for reuse.</summary>
     public void Recycle(Resource resource)
     {
         resource.End();
@@ -92,7 +94,7 @@ internal sealed class Resources
         }
     }
 
-    /// <summary>Leaves the other with nothing.</summary>
+    /// <summary>Moves all the resources of <c>other</c> here.</summary>
     public void TakeFrom(Resources other)
     {
         all.AddRange(other.all);
@@ -101,10 +103,10 @@ internal sealed class Resources
         other.DiscardSpares();
     }
 
-    /// <summary>Finds those that a collection of this generation has freed.</summary>
+    /// <summary>Adds to <c>dropped</c> the resources whose places a collection of this generation has freed.</summary>
     public void Sweep(int generation, Queue<Resource> dropped)
     {
-        // Those that were not needed since the last time will not be needed soon.
+        // Spares that were not needed since the last full collection will not be needed soon.
         if (generation == 2)
         {
             DiscardSpares();
@@ -123,14 +125,17 @@ internal sealed class Resources
         }
     }
 
-    /// <summary>Removes those from <c>start</c> on that are given back or dropped. Gives how many are left that are not young.</summary>
+    /// <summary>
+    /// Removes the freed and the collected resources from <c>start</c> on. It returns the number of those left that are
+    /// not young.
+    /// </summary>
     private int Compact(int start, Queue<Resource> dropped)
     {
         (int kept, int older) = (start, start);
         for (int index = start; index < all.Count; ++index)
         {
             Resource resource = all[index];
-            // In this order, since another thread may dispose the origin and then drop it.
+            // Reachability is read first, since another thread may dispose of the origin and then drop it.
             bool isReachable = resource.Origin is not null;
             if (resource.IsInUse && isReachable)
             {

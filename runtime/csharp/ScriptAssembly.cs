@@ -7,16 +7,16 @@ using System.IO;
 using System.Linq;
 using System.Runtime.CompilerServices;
 
-/// <summary>What came of loading the scripts.</summary>
-/// <param name="Error">Null on success. Otherwise it says why the scripts that were there before are still running.</param>
+/// <summary>The result of loading the scripts.</summary>
+/// <param name="Error">Null on success. Otherwise it says why the load was refused, and the previous scripts are still running.</param>
 /// <param name="Notes">A sentence for each thing that a successful load could not carry over.</param>
 public sealed record ScriptLoad(string? Error, IReadOnlyList<string> Notes);
 
-/// <summary>Its message is all that the author of the scripts needs to see.</summary>
+/// <summary>A mistake in the scripts. Its message is all that their author needs to see.</summary>
 internal sealed class ScriptLoadException(string message) : Exception(message)
 {
-    /// <summary>Runs a script's code. <c>culprit</c> names that code if it throws.</summary>
-    public static void Blame(string culprit, Action action)
+    /// <summary>Runs a script's code. If that throws, the message names it as <c>culprit</c>.</summary>
+    public static void RunScriptCode(string culprit, Action action)
     {
         try
         {
@@ -28,7 +28,7 @@ internal sealed class ScriptLoadException(string message) : Exception(message)
         }
     }
 
-    /// <summary>It lists only the scripts' own stack frames.</summary>
+    /// <summary>Describes an exception, with only the scripts' own stack frames.</summary>
     public static string Describe(string culprit, Exception exception)
     {
         Exception cause = exception is TypeInitializationException { InnerException: { } inner } ? inner : exception;
@@ -38,12 +38,15 @@ internal sealed class ScriptLoadException(string message) : Exception(message)
 }
 
 /// <summary>
-/// An assembly of scripts that can be rebuilt while the program runs. Its classes that derive from scriptable C++ classes become
-/// run-time types. Call it from one thread, while no script is running. It must be another assembly than the bindings.
+/// An assembly of scripts that can be rebuilt while the program runs. Its classes that derive from scriptable C++
+/// classes become reflected types. Use it from one thread, while no script is running. The bindings must be in another
+/// assembly.
 /// </summary>
 public sealed class ScriptAssembly(string path) : IDisposable
 {
-    /// <summary>A build writes its files in several steps, so a file must have been still for this long.</summary>
+    /// <summary>
+    /// A build writes its files in several steps, so a file must be unchanged for this long before it is loaded.
+    /// </summary>
     private static readonly TimeSpan settlingTime = TimeSpan.FromMilliseconds(100);
 
     private readonly string path = Path.GetFullPath(path);
@@ -53,21 +56,22 @@ public sealed class ScriptAssembly(string path) : IDisposable
     private (DateTime, long) seen, tried;
     private long seenAt, polledAt;
 
-    /// <summary>Loads the file, in place of the version that is running. After a failure that version goes on.</summary>
+    /// <summary>Loads the file, in place of the version that is running. After a failure, that version keeps running.</summary>
     public ScriptLoad Load()
     {
         seen = tried = Stamp();
         ScriptLoad result = Replace();
-        // A context holds native memory that the collector does not count, so it might wait for a long time.
+        // A context has native memory that the collector does not count, so without this it might not be freed for a
+        // long time.
         GC.Collect();
         unloaded.RemoveAll(static context => !context.IsAlive);
         return result;
     }
 
-    /// <summary>Call this each frame. It loads the file if that has changed, and otherwise gives null.</summary>
+    /// <summary>Loads the file if it has changed, and otherwise returns null. Call this once in each frame.</summary>
     public ScriptLoad? Poll()
     {
-        // Looking at the file allocates, which a frame should not.
+        // Checking the file allocates, which should not happen in every frame.
         if (Stopwatch.GetElapsedTime(polledAt) < settlingTime / 2)
         {
             return null;
@@ -95,7 +99,7 @@ public sealed class ScriptAssembly(string path) : IDisposable
         return unloaded.Count;
     }
 
-    /// <summary>Unloads the scripts. The objects that C++ holds keep their properties, and behave as their C++ bases.</summary>
+    /// <summary>Unloads the scripts. The objects that C++ owns keep their properties, and behave as their C++ bases.</summary>
     public void Dispose()
     {
         classes.Dispose();
@@ -105,7 +109,7 @@ public sealed class ScriptAssembly(string path) : IDisposable
 
     private (DateTime, long) Stamp() => new FileInfo(path) is { Exists: true } file ? (file.LastWriteTimeUtc, file.Length) : default;
 
-    // Inlined, it could leave the old context in its caller's frame.
+    // If this were inlined, it could leave a reference to the old context on its caller's stack.
     [MethodImpl(MethodImplOptions.NoInlining)]
     private ScriptLoad Replace()
     {
@@ -127,7 +131,7 @@ public sealed class ScriptAssembly(string path) : IDisposable
         Unload(context);
         context = next;
         reload.AttachMissing();
-        reload.Announce();
+        reload.NotifyReloaded();
         return new(null, reload.Notes);
     }
 

@@ -6,18 +6,25 @@ using System.Linq;
 using System.Reflection;
 using System.Runtime.CompilerServices;
 
-/// <summary>One version of a C# class that is a run-time type in C++.</summary>
+/// <summary>
+/// One version of a C# class that is a reflected type in C++. Each of its objects has a *native half*, which is a C++
+/// object, and a *managed half*, which is a C# object.
+/// </summary>
 internal sealed unsafe class ScriptClass
 {
-    /// <summary>A constructor that runs on a given object. The generated constructor of its base answers it.</summary>
+    /// <summary>
+    /// A request to run a constructor on a given object. The generated constructor of its base fills in the results.
+    /// </summary>
     public sealed class Request
     {
         public NativeObject? Wrapper;
 
-        /// <summary>The native half that the object is to take. It is zero for a prototype, which gets one of its own.</summary>
+        /// <summary>The native half that the object is to use. It is zero for a prototype, which gets its own.</summary>
         public nint Instance;
 
-        /// <summary>Is called once the object has that half, before the body of any script's constructor runs.</summary>
+        /// <summary>
+        /// This is called once the object has its native half, before the body of any script's constructor runs.
+        /// </summary>
         public Action<ScriptObject>? Begun;
 
         public ScriptObject? Made;
@@ -47,7 +54,10 @@ internal sealed unsafe class ScriptClass
 
     public ScriptField[] Fields { get; private set; } = [];
 
-    /// <summary>Its <c>mirrorc::Type</c>. Until it <see cref="IsDefined"/>, that still has the fields of the version before.</summary>
+    /// <summary>
+    /// Its <c>mirrorc::Type</c>. Until it <see cref="IsDefined"/>, that type still has the fields of the previous
+    /// version.
+    /// </summary>
     public nint Native { get; private set; }
 
     public bool IsDefined { get; private set; }
@@ -56,7 +66,10 @@ internal sealed unsafe class ScriptClass
 
     public static string ReflectedNameOf(Type type) => type.FullName!.Replace(".", "::").Replace("+", "::");
 
-    /// <summary>Null for a type that C++ cannot make and that has no properties. Otherwise it constructs one object, to learn the defaults.</summary>
+    /// <summary>
+    /// Describes a class, and constructs one object to learn the defaults. It returns null for a type that C++ cannot
+    /// create and that has no properties.
+    /// </summary>
     /// <exception cref="ScriptLoadException">The declaration is wrong, or the constructor throws.</exception>
     public static ScriptClass? Of(Type type)
     {
@@ -79,7 +92,7 @@ internal sealed unsafe class ScriptClass
         }
         var found = new ScriptClass(type, constructor);
         var trial = new Request();
-        ScriptLoadException.Blame($"The constructor of {type}", () => found.Construct(trial));
+        ScriptLoadException.RunScriptCode($"The constructor of {type}", () => found.Construct(trial));
         if (trial.PassesArguments || trial.NativeBase == 0)
         {
             trial.Wrapper!.MirrorcPlace?.MirrorcRelease();
@@ -94,8 +107,8 @@ internal sealed unsafe class ScriptClass
     }
 
     /// <summary>
-    /// The generated constructors of a scriptable class call this for an object of a derived class.
-    /// If it returns false, they make a native half that has no run-time type.
+    /// The generated constructors of a scriptable class call this for an object of a derived class. If it returns
+    /// false, they create a native half that has no reflected type of its own.
     /// </summary>
     public static bool MakeNativeHalf(NativeObject wrapper, NativeClass native, delegate* unmanaged[Cdecl]<nint, uint, byte**, byte*, Error*> invoke,
         NativeModule module, ReadOnlySpan<byte> table, bool passesArguments)
@@ -145,18 +158,18 @@ internal sealed unsafe class ScriptClass
         ScriptField.DeclareSpecifiers(assembly, Managed);
         foreach (ScriptField field in Fields)
         {
-            ScriptLoadException.Blame($"The getter of {Managed}.{field.Name}", () => field.Declare(assembly, prototype));
+            ScriptLoadException.RunScriptCode($"The getter of {Managed}.{field.Name}", () => field.Declare(assembly, prototype));
         }
     }
 
-    /// <summary>From now on, <c>new</c> makes objects of this run-time type.</summary>
+    /// <summary>Makes <c>new</c> create objects of this reflected type from now on.</summary>
     public void Publish(nint native, bool isDefined)
     {
         (Native, IsDefined) = (native, isDefined);
         published[Managed] = this;
     }
 
-    /// <summary>It does not call the class's own <c>Dispose</c>, which might throw.</summary>
+    /// <summary>Frees the prototype without calling the class's own <c>Dispose</c>, which might throw.</summary>
     public void DisposePrototype() => prototype.MirrorcPlace?.MirrorcRelease();
 
     public void Withdraw() => published.TryRemove(Managed, out _);

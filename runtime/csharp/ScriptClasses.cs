@@ -11,10 +11,10 @@ internal sealed unsafe class ScriptClasses : IDisposable
     private GCHandle<ScriptClasses> handle;
     private nint native;
 
-    /// <summary>By the address of their <c>mirrorc::Type</c>.</summary>
+    /// <summary>The classes, by the address of their <c>mirrorc::Type</c>.</summary>
     public Dictionary<nint, ScriptClass> Defined { get; } = [];
 
-    /// <summary>It is opened on first use, by when a class has loaded the module of its base.</summary>
+    /// <summary>The assembly's C++ side. It is opened on first use, by when a class has loaded the module of its base.</summary>
     private nint Native
     {
         get
@@ -29,7 +29,10 @@ internal sealed unsafe class ScriptClasses : IDisposable
         }
     }
 
-    /// <summary>Defines all of them, or throws and changes nothing. It gives a sentence for each field whose values were lost.</summary>
+    /// <summary>
+    /// Defines all the classes, or throws and changes nothing. It returns a sentence for each field whose values were
+    /// lost.
+    /// </summary>
     public string[] Define(List<ScriptClass> classes)
     {
         if (classes.Count == 0)
@@ -61,7 +64,7 @@ internal sealed unsafe class ScriptClasses : IDisposable
         return notes;
     }
 
-    /// <summary>Gives the number of objects that are left without their class.</summary>
+    /// <summary>Removes a class, and returns the number of objects that are left without it.</summary>
     public nuint Remove(ScriptClass type)
     {
         Defined.Remove(type.Native);

@@ -8,7 +8,10 @@ using System.Reflection.Metadata;
 using System.Reflection.PortableExecutable;
 using System.Runtime.Loader;
 
-/// <summary>Holds one version of the scripts, and the libraries beside them. It reads each file into memory, so that none is locked.</summary>
+/// <summary>
+/// The load context of one version of the scripts, and of the libraries beside them. It reads each file into memory, so
+/// that none is locked.
+/// </summary>
 internal sealed class ScriptContext(string path) : AssemblyLoadContext(Path.GetFileName(path), isCollectible: true)
 {
     private static readonly Assembly bindings = typeof(ScriptContext).Assembly;
@@ -22,16 +25,18 @@ internal sealed class ScriptContext(string path) : AssemblyLoadContext(Path.GetF
         {
             throw new ScriptLoadException($"{beside} has changed since the program started, as it does when a C++ header changes. Restart the program.");
         }
-        // They are loaded now, since the next build may be writing them by the time that a script needs one.
+        // The libraries are loaded now, since the next build may be writing them by the time that a script needs one.
         LoadReferences(scripts);
         return scripts;
     }
 
     protected override Assembly? Load(AssemblyName name) =>
-        name.Name == bindings.GetName().Name ? bindings : File.Exists(Beside(name)) && !IsTheHosts(name) ? LoadCopy(Beside(name)) : null;
+        name.Name == bindings.GetName().Name ? bindings : File.Exists(Beside(name)) && !IsUsedByBindings(name) ? LoadCopy(Beside(name)) : null;
 
-    /// <summary>The bindings may refer to a library too, for a mirror, and both sides must then have the same one.</summary>
-    private static bool IsTheHosts(AssemblyName name) => Array.Exists(bindings.GetReferencedAssemblies(), other => other.Name == name.Name);
+    /// <summary>
+    /// Whether the bindings refer to this library too, as they may for a mirror. Both must then use the same copy.
+    /// </summary>
+    private static bool IsUsedByBindings(AssemblyName name) => Array.Exists(bindings.GetReferencedAssemblies(), other => other.Name == name.Name);
 
     private static Guid VersionOf(byte[] image)
     {
@@ -40,7 +45,10 @@ internal sealed class ScriptContext(string path) : AssemblyLoadContext(Path.GetF
         return metadata.GetGuid(metadata.GetModuleDefinition().Mvid);
     }
 
-    /// <summary>A copy that is under way leaves a file short, or with zeros in its last section. .NET would find that out only when it ran the code.</summary>
+    /// <summary>
+    /// Detects a file that is still being copied, which is short or has zeros in its last section. .NET would notice
+    /// that only when it ran the code.
+    /// </summary>
     private static bool IsWhole(byte[] image)
     {
         try

@@ -40,7 +40,7 @@ internal sealed unsafe class ScriptField
 
     public string Name { get; }
 
-    /// <summary>Those of the bases come first, and the rest in the order of the source.</summary>
+    /// <summary>Returns the marked members, with those of the bases first and the rest in source order.</summary>
     public static IEnumerable<MemberInfo> MarkedIn(Type? type) =>
         type is null || !type.IsSubclassOf(typeof(NativeObject)) || type.Assembly == typeof(NativeObject).Assembly
             ? []
@@ -71,7 +71,7 @@ internal sealed unsafe class ScriptField
         }
     }
 
-    /// <summary>The value in <c>prototype</c> is the default.</summary>
+    /// <summary>Declares the field to C++, with its value in <c>prototype</c> as the default.</summary>
     public void Declare(nint assembly, NativeObject prototype)
     {
         Store(prototype, ClassApi.DeclareField(assembly, Name, type.Shape));

@@ -4,14 +4,16 @@ using System;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
-/// <summary>The one function through which <c>dotnet/scripts.cpp</c> works a <see cref="ScriptAssembly"/>.</summary>
+/// <summary>The one function through which <c>dotnet/scripts.cpp</c> controls a <see cref="ScriptAssembly"/>.</summary>
 internal static unsafe class ScriptHost
 {
     private enum Command { Open, Load, Poll, CountLingering, Close }
 
     private enum Line { Error, Note }
 
-    /// <summary>Gives a handle for <c>Open</c>, a count for <c>CountLingering</c>, and otherwise whether it tried to load.</summary>
+    /// <summary>
+    /// Returns a handle for <c>Open</c>, a count for <c>CountLingering</c>, and otherwise whether it tried to load.
+    /// </summary>
     [UnmanagedCallersOnly(CallConvs = [typeof(CallConvCdecl)])]
     public static nint Run(int command, nint argument, delegate* unmanaged[Cdecl]<nint, int, Text, void> report, nint context)
     {
@@ -54,7 +56,7 @@ internal static unsafe class ScriptHost
         }
         catch (Exception exception)
         {
-            // It would end the process if it reached C++.
+            // An exception would end the process if it reached C++.
             Report(Line.Error, exception.ToString());
             return 0;
         }

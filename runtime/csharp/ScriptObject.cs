@@ -5,13 +5,15 @@ using System.Runtime.CompilerServices;
 using System.Runtime.ExceptionServices;
 using System.Runtime.InteropServices;
 
-/// <summary>The managed half of an object of a <see cref="ScriptClass"/>. A reload gives the native half another.</summary>
+/// <summary>
+/// The managed half of an object of a <see cref="ScriptClass"/>. A reload replaces it, and keeps the native half.
+/// </summary>
 internal sealed unsafe class ScriptObject : Scripts.Subclass
 {
     private readonly Script script;
     private readonly NativeClass native;
 
-    /// <summary>With no <c>given</c> native half, it makes one, which C# owns.</summary>
+    /// <summary>Links a wrapper to the <c>given</c> native half. If that is zero, it creates one, which C# owns.</summary>
     public ScriptObject(NativeObject wrapper, ScriptClass type, NativeClass native, delegate* unmanaged[Cdecl]<nint, uint, byte**, byte*, Error*> invoke, nint given)
         : base(wrapper)
     {
@@ -26,7 +28,7 @@ internal sealed unsafe class ScriptObject : Scripts.Subclass
             return;
         }
         owned.Relinquish()?.End();
-        owned.WasLent = true;
+        owned.WasPassedToCpp = true;
     }
 
     public ScriptClass Class { get; }
@@ -34,13 +36,13 @@ internal sealed unsafe class ScriptObject : Scripts.Subclass
     /// <summary>Its <c>mirrorc::script::Instance</c>, or zero once it has been released.</summary>
     public nint Instance { get; private set; }
 
-    /// <summary>The half that a reload has prepared to take its place.</summary>
+    /// <summary>The managed half that a reload has prepared to replace this one.</summary>
     public ScriptObject? Successor { get; private set; }
 
-    /// <summary>C# made it and never gave it to C++, so it ends with its assembly.</summary>
-    public bool IsPrivate => Wrapper.MirrorcPlace is Owned { WasLent: false };
+    /// <summary>Whether C# created it and never passed it to C++, so that it is destroyed with its assembly.</summary>
+    public bool IsPrivate => Wrapper.MirrorcPlace is Owned { WasPassedToCpp: false };
 
-    /// <summary>Gives an object that has no managed half one. If that fails, the object behaves as its native base.</summary>
+    /// <summary>Creates the managed half of an object that has none. If that fails, the object behaves as its C++ base.</summary>
     public static void Attach(ScriptClass type, nint instance, bool isNew)
     {
         var request = new ScriptClass.Request { Instance = instance, Begun = static made => made.Link(false) };
@@ -68,10 +70,10 @@ internal sealed unsafe class ScriptObject : Scripts.Subclass
         }
     }
 
-    /// <summary>C++ has destroyed the native half.</summary>
+    /// <summary>Whether C++ has destroyed the native half.</summary>
     private bool WasDestroyed { get; set; }
 
-    /// <summary>Constructs a successor. C++ goes on calling this half until <see cref="HandOver"/>.</summary>
+    /// <summary>Constructs a successor. C++ keeps calling this half until <see cref="HandOver"/>.</summary>
     public void PrepareSuccessor(ScriptClass next)
     {
         var request = new ScriptClass.Request { Instance = Instance, Begun = made => Successor = made };
@@ -101,14 +103,14 @@ internal sealed unsafe class ScriptObject : Scripts.Subclass
         ScriptObject successor = Successor!;
         Successor = null;
         Unregister();
-        // A share in a smart pointer is not handed over: it ends when this half is dropped.
+        // A share in a smart pointer is not handed over. It is released when this half is dropped.
         if (Wrapper.MirrorcPlace is Owned owned && owned.Holder(0, false) is null && owned.Relinquish() is { } claim)
         {
             bool wasKept = claim.Claim.Key != null;
             claim.End();
             (successor.Wrapper.MirrorcPlace as Owned)?.End();
             Owned next = successor.Own(native, ClassApi.AddressOf(Instance));
-            next.WasLent = true;
+            next.WasPassedToCpp = true;
             if (wasKept)
             {
                 next.MirrorcKey();
@@ -118,7 +120,7 @@ internal sealed unsafe class ScriptObject : Scripts.Subclass
         return successor;
     }
 
-    /// <summary>Has C++ call this half. With <c>holdsFields</c>, C++ also reads and writes the properties here.</summary>
+    /// <summary>Makes C++ call this half. With <c>holdsFields</c>, C++ also reads and writes the properties here.</summary>
     public void Link(bool holdsFields)
     {
         if (Instance != 0)
@@ -128,7 +130,7 @@ internal sealed unsafe class ScriptObject : Scripts.Subclass
         }
     }
 
-    /// <summary>Ends this half, and leaves the native one to behave as its base.</summary>
+    /// <summary>Drops this half, and leaves the native half to behave as its C++ base.</summary>
     public void Unlink()
     {
         if (Instance != 0)
@@ -138,7 +140,7 @@ internal sealed unsafe class ScriptObject : Scripts.Subclass
         }
     }
 
-    /// <summary>Gives each property the value that C++ has kept for it.</summary>
+    /// <summary>Gives each property the value that C++ has stored for it.</summary>
     public void FetchFields(Action<ScriptField, Exception> failed)
     {
         for (int index = 0; index < Class.Fields.Length && Instance != 0; index++)

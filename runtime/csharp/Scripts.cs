@@ -9,24 +9,24 @@ using System.Runtime.InteropServices;
 using System.Runtime.Loader;
 using System.Threading;
 
-/// <summary>Managed code that C++ holds on to.</summary>
+/// <summary>Managed code that C++ can call: a delegate, or an object with overrides.</summary>
 internal abstract unsafe class Callee
 {
     public GCHandle<Callee> Handle;
     public Scripts.Session? Session;
 
-    /// <summary>C++ will not call it again: it has let go, or else the assembly unloads.</summary>
+    /// <summary>Runs once C++ will not call it again, because C++ has released it or its assembly is unloading.</summary>
     public virtual void Released(bool byCpp)
     {
     }
 
-    /// <summary>Its assembly is about to unload.</summary>
+    /// <summary>Runs just before its assembly unloads.</summary>
     public virtual void Unloading()
     {
     }
 }
 
-/// <summary>Keeps what C++ may call alive, until C++ lets go of it or its assembly unloads.</summary>
+/// <summary>Keeps each callee alive until C++ releases it or its assembly unloads.</summary>
 internal static unsafe class Scripts
 {
     /// <summary>The callees of one load context.</summary>
@@ -34,13 +34,13 @@ internal static unsafe class Scripts
     {
         public readonly HashSet<Callee> Callees = [];
 
-        // Never freed: C++ reads it for as long as it holds a script.
+        // This is never freed, because C++ reads it for as long as it stores a script.
         public readonly int* Loaded = (int*)NativeMemory.Alloc(sizeof(int));
 
         public Session() => *Loaded = 1;
     }
 
-    /// <summary>An object of a class that derives from a scriptable one, while it is constructed and after.</summary>
+    /// <summary>An object whose C# class derives from a scriptable class.</summary>
     internal class Subclass(NativeObject wrapper) : Callee
     {
         private byte* address;
@@ -71,7 +71,7 @@ internal static unsafe class Scripts
 
         public override void Unloading()
         {
-            if (wrapper.MirrorcPlace is Owned { WasLent: false } owned)
+            if (wrapper.MirrorcPlace is Owned { WasPassedToCpp: false } owned)
             {
                 owned.MirrorcRelease();
             }
@@ -107,12 +107,12 @@ internal static unsafe class Scripts
     private static readonly Dictionary<AssemblyLoadContext, Session> collectible = [];
     private static readonly ConcurrentDictionary<nint, NativeObject> objects = new();
 
-    /// <summary>The script object at an address, if it can stand for <c>type</c>.</summary>
+    /// <summary>Returns the script object at an address if it is a <c>type</c>, and otherwise null.</summary>
     public static NativeObject? Find(byte* address, NativeClass type) =>
         type.IsPolymorphic && objects.TryGetValue((nint)address, out NativeObject? found) && found.MirrorcClass.Extends(type) ? found : null;
 
-    /// <summary>The assembly whose unloading must end a delegate.</summary>
-    public static Assembly HomeOf(Delegate? callback)
+    /// <summary>Returns the assembly whose unloading must disable a delegate.</summary>
+    public static Assembly AssemblyOf(Delegate? callback)
     {
         foreach (Delegate part in Delegate.EnumerateInvocationList(callback))
         {
@@ -124,15 +124,18 @@ internal static unsafe class Scripts
         return typeof(Scripts).Assembly;
     }
 
-    /// <summary><c>home</c> is the assembly of the code that will be called.</summary>
+    /// <summary>
+    /// Keeps a callee alive, and returns the struct through which C++ calls it. <c>home</c> is the assembly that has
+    /// its code.
+    /// </summary>
     public static Script Hold(Callee callee, delegate* unmanaged[Cdecl]<nint, uint, byte**, byte*, Error*> invoke, Assembly home)
     {
         callee.Handle = new(callee);
-        return new() { Context = GCHandle<Callee>.ToIntPtr(callee.Handle), Invoke = invoke, Release = release, Loaded = Move(callee, home) };
+        return new() { Context = GCHandle<Callee>.ToIntPtr(callee.Handle), Invoke = invoke, Release = release, Loaded = TieToAssembly(callee, home) };
     }
 
-    /// <summary>Ties a callee to an assembly, and gives the flag that says whether that is loaded.</summary>
-    public static int* Move(Callee callee, Assembly home)
+    /// <summary>Ties a callee to an assembly, and returns the flag that says whether that is loaded.</summary>
+    public static int* TieToAssembly(Callee callee, Assembly home)
     {
         lock (gate)
         {
@@ -143,13 +146,18 @@ internal static unsafe class Scripts
         }
     }
 
-    /// <summary>Null if the script is another language's, or another assembly's.</summary>
-    public static Callee? Behind(Script* script) => script != null && (nint)script->Release == (nint)release ? CalleeOf<Callee>(script->Context) : null;
+    /// <summary>
+    /// Returns the callee of a script, or null if it belongs to another language or another copy of the bindings.
+    /// </summary>
+    public static Callee? FindCallee(Script* script) => script != null && (nint)script->Release == (nint)release ? CalleeOf<Callee>(script->Context) : null;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static T CalleeOf<T>(nint context) where T : Callee => Unsafe.As<T>(GCHandle<Callee>.FromIntPtr(context).Target);
 
-    /// <summary>The script object that C++ calls. Only the constructors of <typeparamref name="T"/> may have made the context.</summary>
+    /// <summary>
+    /// Returns the script object that C++ is calling. The context must come from a constructor of <typeparamref
+    /// name="T"/>.
+    /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static T ObjectOf<T>(nint context) where T : NativeObject => Unsafe.As<T>(CalleeOf<Subclass>(context).Wrapper);
 
@@ -174,7 +182,7 @@ internal static unsafe class Scripts
         }
     }
 
-    /// <summary>If the bindings themselves can be unloaded, they give back what they hold when they are.</summary>
+    /// <summary>Makes the bindings free their resources when they are unloaded, if they are collectible.</summary>
     public static void PrepareForUnloading()
     {
         lock (gate)

@@ -4,12 +4,12 @@ using System;
 using System.Runtime.CompilerServices;
 
 /// <summary>
-/// A parameter or a property of one receiver, through which C++ was given raw pointers. The runtime
-/// keeps their targets from being destroyed for as long as the receiver may point to them.
+/// A parameter or a property of one receiver, through which C++ was given raw pointers. The runtime keeps their targets
+/// alive for as long as the receiver may point to them. <c>mirrorc/script/keep.h</c> defines the terms.
 /// </summary>
 internal readonly unsafe struct Site
 {
-    /// <summary>It stands for these bindings in the runtime. Null until a module has loaded.</summary>
+    /// <summary>Identifies these bindings to the runtime. It is null until a module has loaded.</summary>
     public static Owner* Owner;
 
     private readonly Place? receiver;
@@ -17,7 +17,7 @@ internal readonly unsafe struct Site
     private readonly void* id;
     private readonly bool mayReplace;
 
-    /// <summary><c>shape</c> is that of the receiver's value, which a wrapper knows by itself.</summary>
+    /// <summary>Creates a site. <c>shape</c> is the receiver's shape, which a wrapper need not pass.</summary>
     public Site(Place? receiver, void* id, nint shape = 0)
     {
         this.receiver = receiver;
@@ -29,7 +29,7 @@ internal readonly unsafe struct Site
         mayReplace = receiver is null || (keeper.Object.Data != null && anchor.Place == (receiver as NativeObject)?.MirrorcPlace);
     }
 
-    /// <summary>An object of C#'s own is its own keeper, which takes no search to find.</summary>
+    /// <summary>Creates a site of a wrapper. An object that C# owns is its own keeper, so that needs no search.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public Site(NativeObject? receiver, void* id)
     {
@@ -44,10 +44,10 @@ internal readonly unsafe struct Site
         mayReplace = true;
     }
 
-    /// <summary>Whether an object that C# is done with has lost its last keeper.</summary>
+    /// <summary>Whether an object that C# has dropped has lost its last keeper.</summary>
     public static bool HasReleased => Owner != null && Owner->Released != 0;
 
-    /// <summary>Call it before C++ is given a pointer that it may keep.</summary>
+    /// <summary>Throws if the target is in a component. Call it before C++ is given a pointer that it may keep.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void RequireLasting(NativeObject? target)
     {
@@ -57,7 +57,7 @@ internal readonly unsafe struct Site
         }
     }
 
-    /// <summary>The receiver was given a pointer to <c>type</c>.</summary>
+    /// <summary>Records that the receiver was given a pointer to <c>target</c>, as a <c>type</c>.</summary>
     public void Keep(NativeClass type, NativeObject? target, bool replaces = false)
     {
         var kept = new Kept { Replaces = replaces && mayReplace };
@@ -77,7 +77,7 @@ internal readonly unsafe struct Site
         GC.KeepAlive(receiver);
     }
 
-    /// <summary>The receiver was given a copy of a value, and so of the raw pointers in it.</summary>
+    /// <summary>Records that the receiver was given a copy of a value, and so of the raw pointers in it.</summary>
     public void Inherit(Place? source, nint shape = 0)
     {
         if (source is not null)
@@ -88,7 +88,10 @@ internal readonly unsafe struct Site
         GC.KeepAlive(receiver);
     }
 
-    /// <summary>Lets go of what the receiver no longer points to. With <c>replaces</c>, also of all that it was given here.</summary>
+    /// <summary>
+    /// Releases the objects to which the receiver no longer points. With <c>replaces</c>, it also releases all that it
+    /// was given at this site.
+    /// </summary>
     public void Review(bool replaces = false)
     {
         Api.Review(keeper.Object, replaces && mayReplace ? id : null);
@@ -96,14 +99,19 @@ internal readonly unsafe struct Site
     }
 }
 
-/// <summary>The outermost value that holds another by value: as a member, as an element, or as the other itself.</summary>
+/// <summary>
+/// The outermost value that contains a given one by value, as a member or an element. That may be the given value
+/// itself.
+/// </summary>
 internal readonly unsafe struct Anchor(Place place, nint shape)
 {
     public readonly Place? Place = place;
 
     public Ref Value => new(Place is null ? null : Place.MirrorcLocate(), shape);
 
-    /// <summary>The runtime knows a keeper by its address, so what a handle names cannot be one.</summary>
+    /// <summary>
+    /// The anchor as a keeper. The runtime identifies a keeper by its address, so the target of a handle cannot be one.
+    /// </summary>
     public Keeper Keeper => Place is { MirrorcMayMove: false }
         ? new() { Object = Value, Root = Place is Pointee ? Place.MirrorcOrigin.MirrorcKey() : null, MayVanish = Place is not Origin }
         : default;

@@ -5,9 +5,9 @@ using System.ComponentModel;
 using System.Runtime.CompilerServices;
 
 /// <summary>
-/// One entity's component, and a quick way to it. In a loop that is a cell which C++ keeps up to date. Elsewhere
-/// it is the address that the component had under a stamp. The JIT mostly knows which, and drops the other.
-/// Only the stack can hold one, since nothing tells it that the engine runs after C# has returned.
+/// Fast access to one entity's component. In a loop it uses a cell that C++ keeps up to date. Elsewhere it uses a
+/// cached address, which is valid while the stamp is unchanged. The JIT usually knows which case applies, and removes
+/// the other. It is a <c>ref struct</c> because nothing would tell it that the engine has run after C# has returned.
 /// </summary>
 [EditorBrowsable(EditorBrowsableState.Never)]
 public readonly unsafe ref struct Slot
@@ -49,7 +49,7 @@ public readonly unsafe ref struct Slot
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal void Write<T>(nint offset, T value) where T : unmanaged => Unsafe.WriteUnaligned(Find(true) + offset, value);
 
-    /// <summary><typeparamref name="T"/> must be the component's own class.</summary>
+    /// <summary>Returns the component's wrapper. <typeparamref name="T"/> must be the component's own class.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal T Wrapper<T>() where T : NativeObject => Unsafe.As<T>(pool.WrapperOf(entity));
 

@@ -1,6 +1,6 @@
 namespace Mirrorc;
 
-/// <summary>The place of what a pointer, a handle or an optional holds.</summary>
+/// <summary>The place of a pointer's or a handle's target, or of an optional's value.</summary>
 internal abstract unsafe class Target(Place holder, nint shape) : Inner(holder, shape)
 {
     public virtual Ref Holder => new(Outer.MirrorcRequire(), OuterShape);
@@ -8,14 +8,14 @@ internal abstract unsafe class Target(Place holder, nint shape) : Inner(holder, 
     internal sealed override void MirrorcRelease() => (Outer as Box)?.MirrorcRelease();
 }
 
-/// <summary>What an optional holds, or a pointer to something other than an object.</summary>
+/// <summary>An optional's value, or the target of a pointer to something other than an object.</summary>
 internal sealed unsafe class Contents(Place holder, nint shape) : Target(holder, shape)
 {
     protected override byte* Within(byte* outer) => Api.Target(new(outer, OuterShape));
 }
 
-/// <summary>What a copy of a counted pointer or of a handle points to at each moment, as the class <c>type</c>.</summary>
-internal sealed unsafe class Followed(Box copy, nint shape, nint type, bool isHandle) : Target(copy, shape)
+/// <summary>The current target of the wrapper's own copy of a counted pointer or a handle, as the class <c>type</c>.</summary>
+internal sealed unsafe class CountedTarget(Box copy, nint shape, nint type, bool isHandle) : Target(copy, shape)
 {
     internal override bool MirrorcIsElement => false;
 
@@ -27,15 +27,15 @@ internal sealed unsafe class Followed(Box copy, nint shape, nint type, bool isHa
 }
 
 /// <summary>
-/// One object that a pointer owns, for as long as such a pointer in the same outer value owns it.
-/// <c>target</c> is what the pointer holds, and the object lies at <c>offset</c> from that and has the shape <c>real</c>.
-/// A <c>Tracked</c> one tells of its own end, so it goes on when C++ moves it out of a property.
+/// An object that a unique pointer owns. It is valid while any such pointer in the same outer value owns it.
+/// <c>target</c> is the pointer's value, and the object is at <c>offset</c> from that and has the shape <c>real</c>. A
+/// <c>Tracked</c> object reports its own destruction, so it stays valid when C++ moves it out of a property.
 /// </summary>
 internal sealed unsafe class Pointee(Place pointer, nint shape, byte* target, nint offset, nint real) : Target(pointer, shape)
 {
     private readonly Watched? tracked = pointer is Box ? null : Watched.OfTracked(new(target + offset, real));
 
-    // Another object may come to lie at its address, so it stays gone.
+    // Once it is gone it stays gone, because another object may get its address.
     private bool isGone;
 
     internal override bool MirrorcIsInComponent => false;
@@ -73,7 +73,7 @@ internal sealed unsafe class Pointee(Place pointer, nint shape, byte* target, ni
     }
 }
 
-/// <summary>The element of a list of pointers that points to <c>target</c>, wherever it has gone.</summary>
+/// <summary>The element of a list of pointers that points to <c>target</c>, whatever its index is now.</summary>
 internal sealed unsafe class PointerElement(Place list, nint shape, byte* target, int index) : Inner(list, shape)
 {
     private nuint lastIndex = (nuint)index;

@@ -19,7 +19,7 @@ internal readonly unsafe struct Text(byte* data, nuint size)
     }
 }
 
-/// <summary>A string as UTF-8 with a zero after it, for as long as a call takes.</summary>
+/// <summary>A string as zero-terminated UTF-8, for the duration of one call.</summary>
 internal readonly unsafe ref struct Utf8
 {
     /// <summary>How many bytes of the stack a caller should offer.</summary>
@@ -52,7 +52,7 @@ internal readonly unsafe ref struct Utf8
         }
     }
 
-    /// <summary>False unless all of it is ASCII.</summary>
+    /// <summary>Copies the text as ASCII, and returns false if it has any other character.</summary>
     private static bool NarrowAscii(string text, byte* bytes)
     {
         // The library's loop takes longer to start than a name takes to copy.

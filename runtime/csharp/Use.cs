@@ -4,8 +4,8 @@ using System;
 using System.Runtime.CompilerServices;
 
 /// <summary>
-/// Says that a call into C++, which may call back, is using a value. It lies on the caller's stack, in a list
-/// that the runtime looks at before it destroys or moves anything. It is <c>mirrorc_use</c>.
+/// Records that a call into C++, which may call back, is using a value. It is on the caller's stack, in a list that the
+/// runtime checks before it destroys or moves anything. It matches <c>mirrorc_use</c>.
 /// </summary>
 internal unsafe struct Use
 {
@@ -18,7 +18,10 @@ internal unsafe struct Use
 
     private static Use** Innermost => innermost != null ? innermost : Start();
 
-    /// <summary>If C++ may be walking the containers in the value, <c>walked</c> is its shape. Nothing may throw until <see cref="End"/>.</summary>
+    /// <summary>
+    /// Begins a use. If C++ may be looping over the value's containers, <c>walked</c> is its shape. Nothing may throw
+    /// until <see cref="End"/>.
+    /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void Begin(Use* use, byte* address, nint walked = 0)
     {
@@ -33,7 +36,9 @@ internal unsafe struct Use
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void End(Use* use) => *innermost = use->outer;
 
-    /// <summary>Call it before a function that may free what its object holds.</summary>
+    /// <summary>
+    /// Throws if C++ may be looping over this object's containers. Call it before a function that may change them.
+    /// </summary>
     public static void RequireIdle(byte* address)
     {
         for (Use* use = *Innermost; use != null; use = use->outer)

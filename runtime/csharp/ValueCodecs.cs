@@ -32,7 +32,7 @@ internal sealed unsafe class TextCodec(nint shape) : Codec<string>(shape)
     }
 }
 
-/// <summary>A string that does not own its text, which is therefore only ever made as an argument.</summary>
+/// <summary>The codec of a string view. Nothing would own its text, so C# can only pass one as an argument.</summary>
 internal sealed unsafe class TextViewCodec(nint shape) : Codec<string>(shape)
 {
     public override string Copy(byte* address, bool readOnly = false) => Api.GetText(new(address, Shape));
@@ -76,7 +76,9 @@ internal sealed unsafe class ObjectCodec<T>(nint shape) : Codec<T>(shape) where 
     public override void Inherit(T result, NativeObject source) => new Site(result, null).Inherit(source);
 }
 
-/// <summary>An atomic, a multimap, a multiset or a span, which is copied whole to and from another C++ value.</summary>
+/// <summary>
+/// The codec of an atomic, a multimap, a multiset or a span, which is copied whole to and from another C++ value.
+/// </summary>
 internal sealed unsafe class ConvertedCodec<T> : Codec<T>
 {
     private readonly Codec<T> inner;
@@ -95,13 +97,13 @@ internal sealed unsafe class ConvertedCodec<T> : Codec<T>
         }
         var copy = Box.CopyOf(inner.Shape, null);
         Api.Assign(copy.Value, new(address, Shape), false);
-        // A change to the copy would be lost.
+        // The copy is read-only, because a change to it would be lost.
         return inner.Read(copy, true);
     }
 
     public override void Write(byte* address, T value)
     {
-        using Temporary given = inner.Offer(ref value);
+        using Temporary given = inner.LendInPlace(ref value);
         Api.Assign(new(address, Shape), new(given.Address, inner.Shape), false);
     }
 
@@ -130,7 +132,7 @@ internal sealed unsafe class PairCodec<TFirst, TSecond> : Codec<(TFirst, TSecond
 
     public override void Write(byte* address, (TFirst, TSecond) value)
     {
-        // Both are made first, since either may be a view of the other half.
+        // Both are copied first, since either may be a view of the other half.
         using Temporary left = first.Make(value.Item1), right = second.Make(value.Item2);
         Api.SetAt(new(address, Shape), 0, left);
         Api.SetAt(new(address, Shape), 1, right);

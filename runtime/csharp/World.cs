@@ -5,6 +5,11 @@ using System.Diagnostics.CodeAnalysis;
 using System.Runtime.CompilerServices;
 
 /// <summary>A <c>mirrorc::World</c> of entities and their components.</summary>
+/// <remarks>
+/// Any C++ function, property or callback that has a <c>mirrorc::World&amp;</c> or a pointer to one gives you a world.
+/// The methods take a type that is marked <c>Component</c>, or its <c>Ref</c>. A change that could move a component
+/// which C++ is using throws <c>InvalidOperationException</c>, and leaves the world as it was.
+/// </remarks>
 public abstract unsafe class World : NativeObject
 {
     private WorldLink? link;
@@ -13,7 +18,7 @@ public abstract unsafe class World : NativeObject
     {
     }
 
-    /// <summary>What stands for no entity in this world.</summary>
+    /// <summary>The value that means no entity in this world, like <c>entt::null</c>.</summary>
     public Entity Null => WorldApi.Null(Link.Address);
 
     /// <summary>Every entity, by the rules of <see cref="Each{T1}"/>.</summary>
@@ -33,7 +38,10 @@ public abstract unsafe class World : NativeObject
         return (World)NativeModule.WorldClass.Borrow((void*)address, false, null)!;
     }
 
-    /// <summary>Makes each <c>Ref</c> and each loop look again. Call it after a P/Invoke of your own that may have changed a world.</summary>
+    /// <summary>
+    /// Makes each <c>Ref</c> and each loop look up its components again. The bindings cannot see a P/Invoke that you
+    /// wrote by hand, so call this after one that may have changed a world.
+    /// </summary>
     public static void Refresh()
     {
         if (Api.Functions != null)
@@ -42,7 +50,7 @@ public abstract unsafe class World : NativeObject
         }
     }
 
-    /// <summary>A new entity with no components.</summary>
+    /// <summary>Creates an entity that has no components.</summary>
     public Entity Create() => WorldApi.Create(Link.Writable);
 
     /// <summary>Destroys an entity with its components. It returns false if that was not alive.</summary>
@@ -51,7 +59,9 @@ public abstract unsafe class World : NativeObject
     /// <summary>Whether the entity is alive in this world.</summary>
     public bool Contains(Entity entity) => WorldApi.IsAlive(Link.Address, entity) != 0;
 
-    /// <summary>Gives the entity's component, after adding a default one if it has none.</summary>
+    /// <summary>
+    /// Returns the entity's component, after adding a default one if it has none. It throws if the entity is not alive.
+    /// </summary>
     public T Add<T>(Entity entity) where T : IComponent<T>, allows ref struct
     {
         ComponentPool pool = PoolOf<T>();
@@ -62,12 +72,12 @@ public abstract unsafe class World : NativeObject
     /// <summary>Gives the entity a copy of a value, in place of any such component that it has.</summary>
     public void Set<T>(Entity entity, T value) where T : IComponent<T>, allows ref struct => T.MirrorcStore(PoolOf<T>(), entity, value);
 
-    /// <summary>The entity's component.</summary>
-    /// <exception cref="InvalidOperationException">It has none, or is not alive.</exception>
+    /// <summary>Returns the entity's component.</summary>
+    /// <exception cref="InvalidOperationException">The entity has no such component, or is not alive.</exception>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public T Get<T>(Entity entity) where T : IComponent<T>, allows ref struct => T.MirrorcIn(PoolOf<T>().Require(entity));
 
-    /// <summary>False if the entity has no such component, or is not alive.</summary>
+    /// <summary>Gets the entity's component, and returns false if it has none or is not alive.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool TryGet<T>(Entity entity, [NotNullWhen(true)] out T? component) where T : IComponent<T>, allows ref struct
     {
@@ -77,17 +87,17 @@ public abstract unsafe class World : NativeObject
         return address != null;
     }
 
-    /// <summary>False if the entity has no such component, or is not alive.</summary>
+    /// <summary>Returns true if the entity is alive and has this component.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool Has<T>(Entity entity) where T : IComponent<T>, allows ref struct => PoolOf<T>().Find(entity) != null;
 
-    /// <summary>Returns false if the entity had no such component.</summary>
+    /// <summary>Removes a component, and returns false if the entity had none.</summary>
     public bool Remove<T>(Entity entity) where T : IComponent<T>, allows ref struct =>
         WorldApi.Remove(Link.Writable, PoolOf<T>().Native, entity);
 
     /// <summary>
-    /// Visits each entity that has these components, once. The loop's body may change the world in
-    /// any way: an entity that no longer matches is passed over, and a new one is not visited.
+    /// Visits each entity that has these components, once. The loop's body may change the world in any way. An entity
+    /// that no longer matches is skipped, and a new one is not visited.
     /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public EntityLoop<T1> Each<T1>() where T1 : IComponent<T1>, allows ref struct => new(PoolOf<T1>());
@@ -117,7 +127,7 @@ public abstract unsafe class World : NativeObject
     private ComponentPool PoolOf<T>() where T : IComponent<T>, allows ref struct => Link.PoolOf(Kind<T>.Index) ?? Link.Open(T.MirrorcType);
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private WorldLink Connect() => link = KnownWorld.Meet(this).Link(MirrorcReadOnly);
+    private WorldLink Connect() => link = KnownWorld.Register(this).Link(MirrorcReadOnly);
 
     /// <summary>The JIT turns this field into a constant.</summary>
     private static class Kind<T> where T : IComponent<T>, allows ref struct

@@ -2,7 +2,7 @@ namespace Mirrorc;
 
 using System.Runtime.CompilerServices;
 
-// C++ fills the fields of these.
+// Only C++ assigns the fields of these structs.
 #pragma warning disable CS0649
 
 internal unsafe struct NativeLoop
@@ -14,7 +14,7 @@ internal unsafe struct NativeLoop
     public ulong* Entities;
     public byte** Components;
 
-    /// <summary>The first of the cells, which go on in C++.</summary>
+    /// <summary>The first element of <c>mirrorc_loop::current</c>. The rest of that struct follows it in C++.</summary>
     public byte* Current;
 }
 
@@ -25,19 +25,19 @@ internal struct Enclosing
     public Ref Value;
 }
 
-/// <summary>The functions of <c>mirrorc/entities.h</c>, by their positions there.</summary>
+/// <summary>The functions of <c>mirrorc/entities.h</c>, by their positions in the table in <c>capi/api.cpp</c>.</summary>
 internal static unsafe class WorldApi
 {
     private static readonly void** functions = Api.EntityFunctions();
     private static readonly ulong* stamp = ((delegate* unmanaged[Cdecl]<ulong*>)functions[13])();
 
-    // The JIT turns these into constants. None of them can lead back into C#.
+    // The JIT turns these into constants. None of them can call back into C#.
     public static readonly delegate* unmanaged[Cdecl, SuppressGCTransition]<nint, nuint> PoolSize = (delegate* unmanaged[Cdecl, SuppressGCTransition]<nint, nuint>)functions[2];
     public static readonly delegate* unmanaged[Cdecl, SuppressGCTransition]<byte*, ulong, byte> IsAlive = (delegate* unmanaged[Cdecl, SuppressGCTransition]<byte*, ulong, byte>)functions[4];
     public static readonly delegate* unmanaged[Cdecl, SuppressGCTransition]<nint, ulong, byte*> Find = (delegate* unmanaged[Cdecl, SuppressGCTransition]<nint, ulong, byte*>)functions[5];
     public static readonly delegate* unmanaged[Cdecl, SuppressGCTransition]<NativeLoop*, byte> NextRows = (delegate* unmanaged[Cdecl, SuppressGCTransition]<NativeLoop*, byte>)functions[11];
 
-    /// <summary>The address of a component holds for as long as this is what it was when that was found.</summary>
+    /// <summary>A component's address is valid while this has the value that it had when the address was found.</summary>
     public static ulong Stamp => *stamp;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -4,7 +4,7 @@ using System;
 using System.Runtime.CompilerServices;
 using System.Threading;
 
-/// <summary>A world that C# has had a wrapper of. What C++ lends is looked for among its components.</summary>
+/// <summary>A world that has had a wrapper. The bindings search its components for the values that C# borrows.</summary>
 internal sealed unsafe class KnownWorld
 {
     private static readonly Lock gate = new();
@@ -12,20 +12,20 @@ internal sealed unsafe class KnownWorld
 
     public readonly Watched Watched;
 
-    // These are weak, or an object of C#'s own that holds a world would never be collected.
+    // These are weak, or a C#-owned object that contains a world would never be collected.
     private readonly WeakReference<Place?> owner = new(null);
     private readonly WeakReference<WorldLink?> writableLink = new(null), readOnlyLink = new(null);
 
-    // Another thread must not look through the pools while this one changes them.
+    // Only this thread searches the pools, since it may be changing them.
     private int thread;
 
     private KnownWorld(Watched watched) => Watched = watched;
 
-    public static KnownWorld Meet(World wrapper)
+    public static KnownWorld Register(World wrapper)
     {
         byte* address = wrapper.MirrorcRoot;
         KnownWorld known = At(address) ?? Add(new(address, wrapper.MirrorcClass.Root.Shape));
-        known.Claim();
+        known.AssignToThisThread();
         if (wrapper.MirrorcOrigin is (Owned or Box) and var origin)
         {
             known.owner.SetTarget(origin);
@@ -33,12 +33,12 @@ internal sealed unsafe class KnownWorld
         return known;
     }
 
-    /// <summary>The place of a value that C++ has lent, if that lies in a component. Otherwise null.</summary>
+    /// <summary>Returns the place of a borrowed value if it is inside a component, and otherwise null.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static Place? PlaceOf(Ref value) => all.Length == 0 ? null : Search(value);
 
-    /// <summary>Says that this thread uses the world now.</summary>
-    public void Claim() => thread = Environment.CurrentManagedThreadId;
+    /// <summary>Records that this thread uses the world now.</summary>
+    public void AssignToThisThread() => thread = Environment.CurrentManagedThreadId;
 
     public WorldLink Link(bool isReadOnly)
     {
@@ -81,14 +81,14 @@ internal sealed unsafe class KnownWorld
             byte* world = known.thread == Environment.CurrentManagedThreadId ? known.Watched.MirrorcLocate() : null;
             if (world != null && WorldApi.FindEnclosing(world, value, &found))
             {
-                return Lending.PartOf(new ComponentPlace(known.Link(false), found.Pool, found.Entity), found.Value, value);
+                return Borrowing.PartOf(new ComponentPlace(known.Link(false), found.Pool, found.Entity), found.Value, value);
             }
         }
         return null;
     }
 }
 
-/// <summary>What the wrappers of one world, and those of its components, share.</summary>
+/// <summary>The state that the wrappers of one world, and those of its components, share.</summary>
 internal sealed unsafe class WorldLink(KnownWorld known, bool isReadOnly)
 {
     public readonly bool IsReadOnly = isReadOnly;
@@ -96,7 +96,7 @@ internal sealed unsafe class WorldLink(KnownWorld known, bool isReadOnly)
 
     private ComponentPool?[] pools = [];
 
-    /// <summary>The object of C#'s own that the world lies in, which this keeps from the collector.</summary>
+    /// <summary>The C#-owned object that contains the world, which this keeps alive.</summary>
     public Place? Owner { get; set; }
 
     public nint Shape => Watched.Shape;
@@ -109,19 +109,19 @@ internal sealed unsafe class WorldLink(KnownWorld known, bool isReadOnly)
         get => Watched.MirrorcLocate() is var address && address != null ? address : throw Gone();
     }
 
-    /// <summary>The address for a change, which makes the world this thread's.</summary>
+    /// <summary>The world's address for a change. It also assigns the world to this thread.</summary>
     public byte* Writable
     {
         get
         {
-            known.Claim();
+            known.AssignToThisThread();
             return IsReadOnly ? throw Errors.ReadOnly(typeof(World).ToString()) : Address;
         }
     }
 
     public static ObjectDisposedException Gone() => Errors.Gone(typeof(World).ToString());
 
-    /// <summary>Null until the type with this index has been opened.</summary>
+    /// <summary>Returns the pool of the component type with this index, or null until that has been opened.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public ComponentPool? PoolOf(int index) => pools is var opened && (uint)index < (uint)opened.Length ? opened[index] : null;
 
@@ -133,7 +133,7 @@ internal sealed unsafe class WorldLink(KnownWorld known, bool isReadOnly)
         {
             throw new InvalidOperationException($"This world does not know the component {type.Name}. Call add_components for its module in C++.");
         }
-        // Threads may read a world side by side, so the array is replaced whole.
+        // Several threads may read a world at once, so the array is replaced whole.
         ComponentPool?[] grown = pools;
         Array.Resize(ref grown, Math.Max(grown.Length, type.Index + 1));
         ComponentPool opened = grown[type.Index] = new(this, native, type);
