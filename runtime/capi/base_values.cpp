@@ -4,7 +4,8 @@ namespace mirrorc::capi {
 
 namespace {
 
-/// Whether a value holds no pointer and no function, whose targets a constructor may have replaced.
+/// Whether a value contains no pointer and no function, whose targets a constructor may have
+/// replaced.
 bool is_data(const Shape& shape, int depth) {
     const Kind kind = shape.kind();
     if (depth == 0 || shape.can(Shape::View))
@@ -44,7 +45,7 @@ void restore_base(const script::Instance* instance, BaseValues* saved) {
     for (std::size_t at = 0; instance && at < saved->size(); ++at) {
         const Ref before = (*saved)[at].second;
         defer(attempt([&]() -> Result<> {
-            // The error keeps an unchanged value from going through the setter.
+            // Returning an error stops an unchanged value from going through the setter.
             static_cast<void>((*saved)[at].first->edit(native_part(*instance), [&](Ref value) {
                 return equal(value, before) ? Error::Empty : replace(value, before);
             }));

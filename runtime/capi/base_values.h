@@ -10,11 +10,11 @@ namespace mirrorc::capi {
 
 using BaseValues = std::vector<std::pair<const Property*, Value>>;
 
-/// The object as its native base.
+/// Returns the object as its C++ base.
 Ref native_part(const script::Instance& instance);
 
 BaseValues* save_base(const script::Instance* instance);
-/// It frees `saved`. The instance is null if it has been destroyed meanwhile.
+/// Restores the values, and frees `saved`. The instance is null if it has been destroyed meanwhile.
 void restore_base(const script::Instance* instance, BaseValues* saved);
 
 } // namespace mirrorc::capi

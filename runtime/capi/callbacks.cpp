@@ -25,7 +25,7 @@ void destroy_callee(script::Callee& callee) {
     delete own;
 }
 
-/// Its script is still empty, so that a failure does not release the caller's.
+/// Sets up everything but the script, so that a later failure does not release the caller's script.
 void prepare_callee(ScriptCallee& callee, bool (*is_same)(void* left, void* right)) {
     callee.is_same = is_same_script;
     callee.destroy = destroy_callee;

@@ -8,14 +8,14 @@ Ref key_for(mirrorc_ref keyed, const void* key) {
     return {key, *shape_of(keyed.shape).key()};
 }
 
-/// Null unless it is a set or a map.
+/// Returns null unless the container is a set or a map.
 const detail::ContainerShape* keyed_shape(mirrorc_ref keyed) {
     const detail::ContainerShape* const shape = detail::container_of(shape_of(keyed.shape));
     return shape && shape->find ? shape : nullptr;
 }
 
-/// Makes an edit that adds or removes elements of a vector at `index`. Those after it move, and all
-/// do if the vector gets a new buffer.
+/// Runs an edit that adds or removes elements of a vector at `index`. The later elements move, and
+/// all of them do if the vector gets a new buffer.
 Result<> shift(Ref vector, std::size_t index, Callback<Result<>()> edit) {
     if (const Result<> allowed = require_unwalked(vector); !allowed)
         return allowed;
@@ -40,7 +40,7 @@ Result<> shift(Ref vector, std::size_t index, Callback<Result<>()> edit) {
     return done;
 }
 
-/// Makes an edit that removes the elements from `first` to before `end`.
+/// Runs an edit that removes the elements from `first` up to `end`.
 Result<> remove(Ref vector, std::size_t first, std::size_t end, Callback<Result<>()> edit) {
     if (vector.kind() != Kind::Vector || !owns_objects(vector.shape()) || end > vector.size())
         return shift(vector, first, edit);
@@ -130,7 +130,7 @@ std::size_t mirrorc_alternative(mirrorc_ref variant) {
 mirrorc_status mirrorc_choose(mirrorc_ref variant, std::size_t index, void* element, bool move) {
     return attempt([&]() -> Result<> {
         const mirrorc_shape* const part = mirrorc_part(variant.shape, index);
-        // Made first, because the element may be the one that it replaces.
+        // The value is copied first, because the element may be the one that it replaces.
         Result<Value> made = part && element
                                  ? Value::copy(capi::source_of(element, capi::shape_of(part), move))
                                  : Value();

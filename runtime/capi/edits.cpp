@@ -1,4 +1,5 @@
-// Refuses an edit that would leave C++ with a dangling pointer, and tells of what an edit destroys.
+// Refuses an edit that would leave C++ with a dangling pointer, and expires references to the
+// objects that an edit destroys.
 #include "internal.h"
 
 namespace mirrorc::capi {
@@ -11,7 +12,8 @@ bool is_in_use(Ref value, script::Edit edit) {
     return any_use([&](const void* used) { return script::would_endanger(value, edit, used); });
 }
 
-/// Whether `value` is a container in `whole` that no specifier frees, or an object around one.
+/// Whether `value` is a container in `whole` that lacks `ScriptReentrant`, or an object that
+/// contains one.
 bool has_walked_container(Ref whole, Ref value) {
     const script::Block edited{value, value.shape().size(), {}};
     return script::walk_with_properties(whole, [&](Ref part, const Property* property) {
@@ -48,7 +50,8 @@ bool may_own_objects(const mirrorc_ref& value) {
 }
 
 void ending(const mirrorc_ref& value) {
-    // Most objects that scripts drop are of such a class.
+    // This is a fast path, since most objects that scripts drop are not polymorphic and own
+    // nothing.
     if (const Shape& shape = shape_of(value.shape); detail::has(shape, Shape::Reflected)) {
         const auto& type = static_cast<const Type&>(shape);
         if (!type.real_ && !owns_objects(type))

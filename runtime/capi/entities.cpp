@@ -15,7 +15,7 @@ Pool& pool_of(const mirrorc_pool* pool) {
     return *pointer<Pool*>(pool);
 }
 
-/// Fails if the edit may move a component that a call under way is using.
+/// Fails if the edit may move a component that a running call is using.
 Result<> require_idle(const World& world, const Pool& edited, script::PoolEdit edit) {
     const Pool* busy = nullptr;
     const bool is_endangered = any_use([&](const void* used) {

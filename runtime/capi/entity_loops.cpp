@@ -1,4 +1,4 @@
-// Loops over entities, and what becomes of the addresses of components once the engine has run.
+// Loops over entities, and the updating of component addresses after the engine has run.
 #include "internal.h"
 
 #include <mirrorc/entities.h>
@@ -22,15 +22,15 @@ struct Loop : mirrorc_loop {
 
     Query query;
     script::Watch world;
-    /// The pools hold only while it runs.
+    /// These are valid only while the loop runs.
     Pool* pools[MIRRORC_LOOP_POOLS] = {};
     std::uint64_t types[MIRRORC_LOOP_POOLS] = {};
-    /// How many rows the query has found, of which `rows` still hold.
+    /// The number of rows that the query has found. The first `rows` of them are still valid.
     std::size_t found = 0;
     /// How many rows the next batch may have.
     std::size_t limit = 0;
     bool is_running = false;
-    /// The next of the loops that the running script has begun.
+    /// The next loop in the list of those that the running script has begun.
     Loop* outer = nullptr;
 };
 
@@ -40,8 +40,9 @@ static_assert(MIRRORC_LOOP_ROWS == Query::batch_size);
 
 thread_local Loop* innermost_loop = nullptr;
 
-/// A loop keeps its memory, so that a frame allocates nothing. It also keeps its types, so that a
-/// caller who reads `current` too late never finds a component of another type.
+/// Returns a loop that is not running. Loops are reused, so that a frame allocates nothing. A loop
+/// is reused only for the same types, so that a caller who reads `current` too late never finds a
+/// component of another type.
 Loop& idle_loop(const std::uint64_t (&types)[MIRRORC_LOOP_POOLS]) {
     thread_local std::deque<Loop> loops;
     for (Loop& loop : loops) {
@@ -82,7 +83,7 @@ void Loop::find_current_again() {
 }
 
 void engine_has_run() {
-    // It reads first, so that threads do not fight over the cache line.
+    // Reading before writing stops threads from fighting over the cache line.
     if (stamp.load(std::memory_order_relaxed) != 0)
         stamp.store(0, std::memory_order_relaxed);
     if (running_loops.load(std::memory_order_relaxed) == 0)

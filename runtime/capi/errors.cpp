@@ -52,7 +52,7 @@ mirrorc_status take_deferred() {
     return first ? fail(first->error.code, first->message, first->error.token) : nullptr;
 }
 
-mirrorc_status outcome_with_care() {
+mirrorc_status outcome_slow_path() {
     engine_has_run();
     return take_deferred();
 }
@@ -79,11 +79,11 @@ Link::~Link() {
     release(script_);
 }
 
-mirrorc_status invoke_with_care(const mirrorc_script& script, std::uint32_t slot,
+mirrorc_status invoke_slow_path(const mirrorc_script& script, std::uint32_t slot,
                                 void* const* arguments, void* result) {
     if (!is_loaded(script))
         return nullptr;
-    // An error that waits is not for the calls that this script makes.
+    // A deferred error must not be reported to the calls that this script makes.
     std::optional<Failure> earlier = take_waiting();
     const LoopPause pause;
     const mirrorc_status error = script.invoke(script.context, slot, arguments, result);

@@ -1,4 +1,4 @@
-// What the sources of the C ABI share.
+// The declarations that the sources of the C ABI share.
 #pragma once
 
 #include "../reflect/internal.h"
@@ -23,6 +23,11 @@ inline mirrorc_ref erased(Ref value) {
     return {value.data(), erased(&value.shape())};
 }
 
+template <class F>
+mirrorc_function table_entry(F* function) {
+    return reinterpret_cast<mirrorc_function>(function);
+}
+
 inline Ref source_of(void* data, const Shape& shape, bool move) {
     return move ? Ref(data, shape).moved() : Ref(data, shape).as_const();
 }
@@ -31,7 +36,7 @@ inline Ref element_for(mirrorc_ref container, void* element, bool move) {
     return source_of(element, *shape_of(container.shape).element(), move);
 }
 
-/// Guards an operation that gives a `Result`.
+/// Runs an operation that returns a `Result`, and turns its error or exception into a status.
 template <class Operation>
 mirrorc_status attempt(const Operation& operation) {
     Error error = Error::Ok;
@@ -51,7 +56,7 @@ mirrorc_status attempt(const Operation& operation) {
 /// `result`.
 Result<> make(const Shape& shape, const Heap* heap, const void* source, void* result);
 
-/// Tells a script that C++ has no more use for it, unless it has been unloaded.
+/// Tells a script that C++ no longer needs it, unless it has been unloaded.
 void release(const mirrorc_script& script);
 
 /// Clears the stamp, and finds the current components of this thread's loops again.
@@ -59,7 +64,7 @@ void engine_has_run();
 
 struct Loop;
 
-/// Sets this thread's loops aside while C++ calls a script. That script cannot reach them, and C++
+/// Sets this thread's loops aside while C++ calls a script. That script cannot use them, and C++
 /// may be halfway through a change to their pools.
 class LoopPause {
 public:
@@ -72,26 +77,27 @@ private:
     Loop* paused_;
 };
 
-// Edits that keep to the rules of lifetimes.
+// Edits that follow the rules of lifetimes.
 
 using script::owns_objects;
 
-/// Fails with a reason of its own, which waits for `attempt`.
+/// Fails with this message, which is deferred until the enclosing `attempt` returns.
 Result<> refuse(std::string_view reason);
-/// Whether `test` holds for the address of anything that a call under way on this thread uses.
+/// Whether `test` is true for the address of anything that a running call on this thread uses.
 bool any_use(Callback<bool(const void* address)> test);
-/// Asks `owns_objects` about the class that a value really is.
+/// Calls `owns_objects` for the value's dynamic type.
 bool may_own_objects(const mirrorc_ref& value);
-/// Call it before destroying a value.
+/// Expires the references to a value and to all that it owns. Call it before destroying the value.
 void ending(Ref value);
 void ending(const mirrorc_ref& value);
-/// Fails if the edit would move or destroy what C++ keeps a pointer to, or what a call is using.
+/// Fails if the edit would move or destroy an object that C++ keeps a pointer to, or that a call is
+/// using.
 Result<> require_unpinned(Ref value, script::Edit edit);
-/// Fails if a call may be walking a container that the value is, or has as a member.
+/// Fails if a call may be looping over the value, or over a container among its members.
 Result<> require_unwalked(Ref value);
-/// Call it before an edit that destroys all that the value owns.
+/// Checks an edit that destroys all that the value owns, and expires the references to that.
 Result<> prepare_to_replace(Ref value);
-/// `Ref::set`, after `prepare_to_replace`.
+/// Calls `Ref::set`, with the checks of `prepare_to_replace`.
 Result<> replace(Ref value, Ref source);
 
 } // namespace mirrorc::capi

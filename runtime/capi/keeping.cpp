@@ -1,4 +1,4 @@
-// Holds back the destruction of an object to which C++ keeps a raw pointer.
+// Delays the destruction of an object to which C++ keeps a raw pointer.
 #include "internal.h"
 
 #include <mirrorc/detail/lookup.h>
@@ -18,7 +18,7 @@ public:
             const std::lock_guard<std::mutex> lock(mutex_);
             waiting_[claim.key] = claim;
         }
-        // Its last keeper may have let go in the meantime.
+        // Its last keeper may have released it in the meantime.
         if (script::abandon(claim.key))
             on_release(*this, claim.key);
     }
@@ -34,7 +34,7 @@ public:
     }
 
 private:
-    /// An object that has no claim waiting is one that the script still holds.
+    /// If no claim is waiting for the object, the script still owns it and nothing needs doing.
     static void on_release(script::Owner& owner, void* key) {
         auto& claims = static_cast<Claims&>(owner);
         const std::lock_guard<std::mutex> lock(claims.mutex_);

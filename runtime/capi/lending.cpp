@@ -1,4 +1,4 @@
-// Follows the objects that scripts are lent.
+// Watches and locates the objects that scripts borrow.
 #include "internal.h"
 
 #include <memory>

@@ -1,4 +1,4 @@
-// Making the objects and boxes that C asks for.
+// Creating and destroying the objects and boxes that C asks for.
 #include "internal.h"
 
 #include <cstdlib>

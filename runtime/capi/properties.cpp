@@ -9,7 +9,7 @@ void* member_at(const Property& property, const void* self) {
     return pointer<char*>(self) + property.offset;
 }
 
-/// Shows `visit` the property's value, through its getter if it has one.
+/// Passes the property's value to `visit`, through its getter if it has one.
 mirrorc_status read(const Property& property, const void* self, Callback<Result<>(Ref)> visit) {
     return attempt([&] { return property.read(Ref(self, *property.owner), visit); });
 }

@@ -1,5 +1,5 @@
-// The C functions through which C# declares classes and ties its objects to theirs. ClassApi.cs
-// calls them by their positions in `mirrorc_class_functions`.
+// The C functions through which C# declares classes, and links its objects to their C++ halves.
+// ClassApi.cs calls them by their positions in `mirrorc_class_functions`.
 #include "base_values.h"
 
 #include <mirrorc/capi/subclass.h>
@@ -15,7 +15,7 @@ namespace {
 using script::Instance;
 
 struct Callbacks {
-    /// Makes the managed half of an object. Unless `is_new`, the object has values to keep.
+    /// Creates the managed half of an object. Unless `is_new`, the object has values to keep.
     mirrorc_status (*attach)(void* context, const Type* type, Instance* instance, bool is_new);
     mirrorc_status (*read)(void* peer, std::size_t field, void* value);
     mirrorc_status (*write)(void* peer, std::size_t field, void* value);
@@ -27,9 +27,9 @@ struct Assembly : script::Language {
     void* context = nullptr;
     /// The declarations for the next `define`.
     std::vector<script::DeclaredClass> declared;
-    /// The objects that `attach_missing` has yet to come to. A constructor may destroy any of them.
+    /// The objects that `attach_missing` has yet to handle. A constructor may destroy any of them.
     std::vector<Instance*> waiting;
-    /// While it is set, the first failure of a getter is noted here and not thrown.
+    /// While this is set, the first failure of a getter is written here and not thrown.
     std::string* notes = nullptr;
 };
 
@@ -67,7 +67,7 @@ void on_read(script::Language& language, Instance& instance, std::size_t field, 
     if (!link_of(instance).is_loaded())
         return;
     const mirrorc_status error = assembly.callbacks.read(instance.peer, field, value.data());
-    // A getter that throws must not hold up the reload that repairs it.
+    // A getter that throws must not block the reload that repairs it.
     if (error && !assembly.notes)
         raise<true>(error);
     else if (error && assembly.notes->empty())
@@ -97,7 +97,7 @@ Assembly* open_assembly(const Callbacks* callbacks, void* context) {
     return assembly;
 }
 
-/// Its classes must have been removed.
+/// Frees an assembly, whose classes must have been removed.
 void close_assembly(Assembly* assembly) {
     delete assembly;
 }
@@ -105,7 +105,7 @@ void close_assembly(Assembly* assembly) {
 // The types of fields
 
 const Shape* builtin_shape(Kind kind) {
-    // In the order of `Kind`.
+    // These are in the order of `Kind`.
     const Shape* const shapes[] = {
         &mirrorc::shape_of<bool>(),          &mirrorc::shape_of<std::int8_t>(),
         &mirrorc::shape_of<std::int16_t>(),  &mirrorc::shape_of<std::int32_t>(),
@@ -116,8 +116,8 @@ const Shape* builtin_shape(Kind kind) {
     return shapes[static_cast<std::size_t>(kind)];
 }
 
-/// The enum or struct whose bytes are those of the C# type of this name, which has `::` for its
-/// dots. `is_generated` is false for a type that can only be a hand-written mirror.
+/// Returns the enum or struct that has the same bytes as the C# type of this name, which has `::`
+/// for its dots. `is_generated` is false for a type that can only be a hand-written mirror.
 const Shape* value_shape(mirrorc_text name, bool is_generated, std::size_t size) {
     const std::string wanted = text_of(name);
     for (const Type* type : all_types()) {
@@ -148,7 +148,8 @@ void declare_class(Assembly* assembly, mirrorc_text name, mirrorc_text script_na
     declared.aliases = declared.script_name == declared.name ? "" : declared.script_name;
 }
 
-/// Gives the address of the default value, which the caller fills in before it declares more.
+/// Declares a field, and returns the address of its default value. The caller must fill that in
+/// before it declares more.
 mirrorc_status declare_field(Assembly* assembly, mirrorc_text name, const Shape* shape,
                              void** value) {
     return attempt([&]() -> Result<> {
@@ -162,7 +163,7 @@ mirrorc_status declare_field(Assembly* assembly, mirrorc_text name, const Shape*
     });
 }
 
-/// It belongs to the last field, or to the class if that has none yet. A flag has no `value`.
+/// Adds a specifier to the last field, or to the class if that has none yet. A flag has no `value`.
 void declare_specifier(Assembly* assembly, mirrorc_text name, const mirrorc_text* value) {
     script::DeclaredClass& declared = assembly->declared.back();
     auto& all = declared.fields.empty() ? declared.specifiers : declared.fields.back().specifiers;
@@ -173,7 +174,8 @@ void discard_declarations(Assembly* assembly) {
     assembly->declared.clear();
 }
 
-/// Gives a type for each declaration, and a line of `notes` for each field whose values were lost.
+/// Returns a type for each declaration, and a line of `notes` for each field whose values were
+/// lost.
 mirrorc_status define(Assembly* assembly, const Type** types, mirrorc_text* notes) {
     std::string lines;
     script::Definition done;
@@ -197,7 +199,7 @@ mirrorc_status define(Assembly* assembly, const Type** types, mirrorc_text* note
     return nullptr;
 }
 
-/// Gives the number of objects that are left without their class.
+/// Removes a class, and returns the number of objects that are left without it.
 std::size_t remove_class(Assembly* assembly, const Type* type) {
     std::string ignored;
     assembly->notes = &ignored;
@@ -232,13 +234,14 @@ void bind_object(Instance* instance, const mirrorc_script* script, void* peer) {
     instance->peer = peer;
 }
 
-/// The value that C++ last saw of a field.
+/// Returns the address of the value that C++ last saw in a field.
 void* stored_field(const Instance* instance, std::size_t field) {
     return static_cast<char*>(instance->fields()) +
            script::fields_of(instance->type())[field].offset;
 }
 
-/// Gives a managed half to each object of the class that has none, and gives the first failure.
+/// Creates the managed half of each object of the class that has none, and returns the first
+/// failure.
 mirrorc_status attach_missing(Assembly* assembly, const Type* type) {
     std::vector<Instance*>& waiting = assembly->waiting;
     for (Instance* instance : script::instances_of(*type)) {
@@ -258,11 +261,6 @@ mirrorc_status attach_missing(Assembly* assembly, const Type* type) {
     return failure.empty() ? nullptr : fail(MIRRORC_INVALID, failure);
 }
 
-template <class F>
-mirrorc_function entry(F* function) {
-    return reinterpret_cast<mirrorc_function>(function);
-}
-
 } // namespace
 } // namespace classes
 
@@ -277,13 +275,25 @@ const mirrorc_function* mirrorc_class_functions() {
     using namespace mirrorc::capi;
     using namespace mirrorc::capi::classes;
     static const mirrorc_function functions[] = {
-        entry(open_assembly),  entry(close_assembly),    entry(builtin_shape),
-        entry(value_shape),    entry(list_shape),        entry(declare_class),
-        entry(declare_field),  entry(declare_specifier), entry(discard_declarations),
-        entry(define),         entry(remove_class),      entry(address_of),
-        entry(create_object),  entry(bind_object),       entry(stored_field),
-        entry(attach_missing), entry(save_base),         entry(restore_base),
-        entry(entity_shape),
+        table_entry(open_assembly),
+        table_entry(close_assembly),
+        table_entry(builtin_shape),
+        table_entry(value_shape),
+        table_entry(list_shape),
+        table_entry(declare_class),
+        table_entry(declare_field),
+        table_entry(declare_specifier),
+        table_entry(discard_declarations),
+        table_entry(define),
+        table_entry(remove_class),
+        table_entry(address_of),
+        table_entry(create_object),
+        table_entry(bind_object),
+        table_entry(stored_field),
+        table_entry(attach_missing),
+        table_entry(save_base),
+        table_entry(restore_base),
+        table_entry(entity_shape),
     };
     return functions;
 }

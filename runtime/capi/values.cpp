@@ -5,8 +5,8 @@ namespace mirrorc::capi {
 
 namespace {
 
-/// No standard says how a vector is laid out, so this looks at one. Checked iterators add members,
-/// and a vector that has them differs in size from one that has not.
+/// Finds the offset of a vector's pointers by looking at a sample, since no standard specifies it.
+/// A vector with checked iterators has more members, and so a different size.
 std::int32_t find_vector_bounds() {
     std::vector<int> sample;
     sample.reserve(3);
@@ -115,7 +115,7 @@ mirrorc_status mirrorc_set_text(mirrorc_ref string, mirrorc_text text) {
 
 std::uint64_t mirrorc_real(mirrorc_ref* object) {
     Ref whole = ref_to(*object).real();
-    // The bindings know an object of a script's class by its native base.
+    // The bindings identify an object of a script's class by its C++ base.
     if (whole.type() && whole.type()->is(Type::Scripted))
         whole = whole.cast(*whole.type()->bases[0].type());
     *object = {whole.data(), capi::erased(&whole.shape())};
@@ -141,7 +141,7 @@ mirrorc_status mirrorc_target(mirrorc_ref holder, const mirrorc_shape* type, voi
 mirrorc_status mirrorc_fill(mirrorc_ref holder, void* element, bool move) {
     return attempt([&]() -> Result<> {
         const Ref own = ref_to(holder);
-        // Made first, because the element may be the one that it replaces.
+        // The value is copied first, because the element may be the one that it replaces.
         Result<Value> made = Value::copy(element_for(holder, element, move));
         if (!made)
             return made.error();

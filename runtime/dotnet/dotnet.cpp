@@ -1,4 +1,4 @@
-// The host of .NET, as one source for a build to compile.
+// The .NET host, as one source for a build to compile.
 
 // A precompiled header or a forced include may have defined `new` or `min`.
 #include <mirrorc/detail/hide_macros.h>

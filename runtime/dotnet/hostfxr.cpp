@@ -99,7 +99,7 @@ std::string utf8_of(const fs::path& path) {
     return {text.begin(), text.end()};
 }
 
-/// What hostfxr has had to say on this thread. It would otherwise go to the console.
+/// The messages that hostfxr has written on this thread. They would otherwise go to the console.
 thread_local std::string host_messages;
 
 void MIRRORC_HOSTFXR_CALL note_host_message(HostText message) {
@@ -114,8 +114,8 @@ std::vector<long> version_of(const std::string& name) {
     return numbers;
 }
 
-/// The newest hostfxr below a root, which serves the older runtimes too. It is empty if there is
-/// none, or only one from before .NET 10.
+/// Returns the newest hostfxr below a root, which serves the older runtimes too. The path is empty
+/// if there is none, or only one from before .NET 10.
 fs::path find_hostfxr(const fs::path& root) {
     fs::path newest;
     std::vector<long> newest_version = {10, 0, 0};
@@ -167,7 +167,7 @@ void* start_with(void* hostfxr, const fs::path& root, const fs::path& folder, st
     const fs::path config = folder / "Bindings.runtimeconfig.json";
     const fs::path library = folder / "Bindings.dll";
     const InitializeParameters parameters = {sizeof parameters, nullptr, root.c_str()};
-    // This value stands for a method that has [UnmanagedCallersOnly].
+    // This value asks for a method that has [UnmanagedCallersOnly].
     const auto* const unmanaged_callers_only = reinterpret_cast<HostText>(std::intptr_t{-1});
     void* context = nullptr;
     void* load = nullptr;
@@ -185,7 +185,7 @@ void* start_with(void* hostfxr, const fs::path& root, const fs::path& folder, st
         close(context);
     set_error_writer(previous_writer);
 
-    // The bindings go into the default context, and stay there while the scripts come and go.
+    // The bindings go into the default context, and stay loaded while the scripts are reloaded.
     if (is_running &&
         succeeds(reinterpret_cast<LoadAssembly>(load)(library.c_str(), nullptr, nullptr),
                  "load " + utf8_of(library))) {

@@ -6,9 +6,9 @@
 
 namespace mirrorc::dotnet {
 
-/// Starts the runtime unless it is running, loads `Bindings.dll` from `folder`, and gives its
-/// `ScriptHost.Run`. After a failure it gives null, with the reason in `error`. `root` is the
-/// folder of .NET, or is empty to have that found.
+/// Starts the runtime unless it is running, loads `Bindings.dll` from `folder`, and returns its
+/// `ScriptHost.Run`. After a failure it returns null, with the reason in `error`. `root` is the
+/// folder of .NET, or is empty to search for that.
 void* start(const std::filesystem::path& folder, const std::filesystem::path& root,
             std::string& error);
 

@@ -1,4 +1,4 @@
-// `CSharpScripts`. The loading itself is done in C#, by ScriptAssembly.cs.
+// Implements `CSharpScripts`. The loading itself is done in C#, by ScriptAssembly.cs.
 #include "hostfxr.h"
 
 #include <mirrorc/capi/subclass.h>

@@ -1,7 +1,8 @@
-// The objects that a library destroys along with another, as Box2D does the fixtures of a body.
+// Guesses which objects a library destroys along with another, as Box2D does the fixtures of a
+// body.
 //
-// No header lists them. But the object is still whole before the call, so its own links and getters
-// lead to them. A wrong guess ends a reference early, which is an error and never a crash.
+// No header lists them. But the object is still intact before the call, so its pointers and getters
+// can be followed. A wrong guess expires a reference early, which is an error and never a crash.
 #include "internal.h"
 
 #include <mirrorc/library.h>
@@ -17,7 +18,7 @@ std::string in_lower_case(std::string_view name) {
     return text;
 }
 
-bool leads_to_an_owner(std::string_view member) {
+bool names_an_owner(std::string_view member) {
     const std::string name = in_lower_case(member);
     const std::string_view words[] = {"parent", "owner",   "root",    "world",
                                       "scene",  "context", "manager", "container"};
@@ -29,7 +30,8 @@ bool is_link(const Shape* shape) {
     return shape && shape->kind() == Kind::Object && shape->ownership() == Ownership::Borrowed;
 }
 
-/// Other functions, such as `Clone`, may make the object that they return.
+/// Only getters are called, since other functions, such as `Clone`, may create the object that they
+/// return.
 bool is_getter(const Function& function) {
     const std::string name = in_lower_case(function.name);
     return function.is(Function::Const) && function.parameters.empty() &&
@@ -63,11 +65,11 @@ private:
     void follow_links(Ref object) {
         const Type& type = *object.type();
         for (const Property& property : type.properties) {
-            if (is_link(property.shape) && !leads_to_an_owner(property.name))
+            if (is_link(property.shape) && !names_an_owner(property.name))
                 static_cast<void>(property.read(object, [&](Ref pointer) { consider(pointer); }));
         }
         for (const Function& function : type.functions) {
-            if (!is_getter(function) || leads_to_an_owner(function.name))
+            if (!is_getter(function) || names_an_owner(function.name))
                 continue;
             if (Result<Value> pointer = function.invoke(object))
                 consider(pointer->ref());
@@ -84,7 +86,8 @@ private:
         if (!target || !target.type() || target.type()->is_a(*doomed_.type()) ||
             seen_.find(declared.data()) || !seen_.insert(target.data(), true))
             return;
-        // A class that some function frees has a life of its own, unless it is tied to this object.
+        // An object of a class that some function frees has its own lifetime, unless it points back
+        // to this object.
         if (!target.type()->has("Abstract") || holds_address(target, doomed_.data()))
             found.push_back(target);
     }
@@ -99,7 +102,7 @@ void library::end_dependents(Ref object, const void* owner) {
     if (script::lifetimes().watches.empty())
         return;
     const Dependents dependents(object, owner);
-    // One of them may live on, and so what it keeps stays alive.
+    // One of them may survive, so the objects that it keeps stay alive.
     for (std::size_t at = 1; at < dependents.found.size(); ++at)
         invalidate_before_move(dependents.found[at]);
 }

@@ -15,8 +15,8 @@ bool is_live_entry(const std::shared_ptr<Subscription>& entry) {
 } // namespace
 
 Connection Subscribers::add(Subscription subscription) {
-    // A broadcast or a copy of the event may share the list. A full one drops its dead entries,
-    // and last of all, because their scripts may then run destructors.
+    // The list is copied if a broadcast or a copy of the event shares it, or if it is full. The
+    // dead entries are destroyed last of all, because their scripts may then run destructors.
     std::shared_ptr<List> before;
     if (!list_ || list_.use_count() != 1 || list_->size() == list_->capacity()) {
         auto own = std::make_shared<List>();

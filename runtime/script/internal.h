@@ -1,4 +1,8 @@
-// What the sources of script/ share.
+// The tables behind `keep.h` and `lifetime.h`, which define the terms.
+//
+// A `Hold` records one pointer that one keeper was given. Each hold belongs to a `Holder`, which is
+// the keeper's record, and is listed by a `Held`, which is the kept object's record. An object is
+// released when its list becomes empty.
 #pragma once
 
 #include <mirrorc/detail/buffer.h>
@@ -17,7 +21,8 @@ inline std::uintptr_t number_of(const void* address) {
     return reinterpret_cast<std::uintptr_t>(address);
 }
 
-/// Each pointer that a function returns takes this lock twice, and threads seldom meet at it.
+/// A spin lock suits these tables: each pointer that a function returns takes it twice, and threads
+/// seldom contend for it.
 class SpinLock {
 public:
     void lock() {
@@ -33,7 +38,7 @@ private:
 
 using Locked = std::lock_guard<SpinLock>;
 
-/// Every watch of the process, by address. The watches of one stretch of memory share a bucket, so
+/// Every watch of the process, by address. The watches of one region of memory share a bucket, so
 /// that those inside an object can be found.
 class Watches {
 public:
@@ -43,14 +48,14 @@ public:
     void end(const void* start, std::size_t size, std::uint64_t cpp_id);
     /// Visits the watches that start in these bytes. `visit` may remove the one that it is given.
     void for_each_in(const void* start, std::size_t size, Callback<void(Watch&)> visit) const;
-    /// The watch on this very object that has this `on_end`, or null.
+    /// Returns the watch on this very object that has this `on_end`, or null.
     Watch* find(Ref object, void (*on_end)(Watch&)) const;
 
 private:
     static constexpr int first_bits = 8;
-    static constexpr int stretch_bits = 8;
+    static constexpr int region_bits = 8;
 
-    Watch*& bucket_of(std::uintptr_t stretch) const;
+    Watch*& bucket_of(std::uintptr_t region) const;
     void link(Watch& watch);
     void resize(int bits);
 
@@ -75,13 +80,13 @@ struct Held {
 /// One pointer that one keeper was given at one site.
 struct Hold {
     Holder* holder;
-    /// In `Holder::holds`.
+    /// Its key in `Holder::holds`.
     std::uint64_t key;
     const void* site;
     const void* target;
-    /// The script's object that owns the target. Null if the host does, or after a release.
+    /// The script's object that owns the target. It is null if the host does, or after a release.
     void* object;
-    /// It is null in those cases too, and if that object is the keeper itself.
+    /// The record of that object. It is also null if the object is the keeper itself.
     Held* held;
     Hold* next_on_held;
     Hold** link_on_held;
@@ -89,16 +94,17 @@ struct Hold {
     Hold* next_movable;
     Hold* previous_movable;
     bool is_movable;
-    /// The owner whose script gave it.
+    /// The owner whose script passed the pointer.
     Owner* owner;
     bool is_element;
-    /// It stands for a script's reference, and not for a pointer of C++'s.
+    /// It represents a script's reference, and not a C++ pointer.
     bool is_for_watch;
-    /// The keeper pointed to the target when it was last looked at.
+    /// The keeper pointed to the target when it was last searched.
     bool is_seen;
     /// Its site is known to store pointers in the keeper, where they can be seen.
     bool is_traceable;
-    /// The keeper did not point to the target right after the call, so it may lie anywhere.
+    /// The keeper did not point to the target right after the call, so the pointer may be stored
+    /// anywhere.
     bool is_elsewhere;
 };
 
@@ -106,15 +112,15 @@ struct Hold {
 class Movables {
 public:
     bool empty() const { return count_.load(std::memory_order_relaxed) == 0; }
-    /// These two do nothing if the hold is there already, or is not there.
+    /// Adding a hold twice, or removing one that is not there, does nothing.
     void add(Hold& hold);
     void remove(Hold& hold);
     void for_each_in(const Block& block, Callback<void(Hold&)> visit) const;
 
 private:
-    static std::uint64_t stretch_of(const void* address) { return number_of(address) >> 8; }
+    static std::uint64_t region_of(const void* address) { return number_of(address) >> 8; }
 
-    /// The first hold of each stretch of memory that has any.
+    /// The first hold of each region of memory that has any.
     detail::Lookup<Hold*> firsts_;
     std::atomic<std::size_t> count_{0};
 };
@@ -122,14 +128,15 @@ private:
 /// A keeper and its holds. It watches the keeper, so that it ends with it.
 struct Holder : Watch {
     detail::Lookup<Hold> holds;
-    /// How many more calls may pass before it is looked at again.
-    std::size_t patience = 0;
+    /// The number of calls that may pass before the keeper is searched again.
+    std::size_t calls_until_search = 0;
     bool may_vanish = false;
-    /// The address by which the keeper is kept, if it is: its own, or that of what owns it.
+    /// The address under which the keeper is itself kept, if it is. That is its own address, or its
+    /// owner's.
     const void* root = nullptr;
 };
 
-/// What is known of an address that some hold points to.
+/// The facts about an address that some hold points to.
 struct Target {
     Owner* owner;
     /// The script's object that owns it.
@@ -141,14 +148,14 @@ struct Target {
 struct Lifetimes {
     SpinLock mutex;
     Watches watches;
-    /// By the address of the object.
+    /// The kept objects, by their addresses.
     detail::Lookup<Held> held;
     detail::Lookup<Target> targets;
-    /// By their own addresses.
+    /// The set of all holders.
     detail::Lookup<Holder*> holders;
-    /// It stands in for the keeper of what a function without an object was given.
-    Holder nobody;
-    /// The holds on elements, by their own addresses.
+    /// The keeper of the arguments of static and free functions.
+    Holder global_holder;
+    /// The set of holds on elements.
     detail::Lookup<Hold*> pins;
     std::atomic<std::size_t> pin_count{0};
     Movables movables;
@@ -156,7 +163,8 @@ struct Lifetimes {
 
 Lifetimes& lifetimes();
 
-/// A table that is empty frees its memory, so that a library which is unloaded leaves none behind.
+/// Erases a key. An empty table frees its memory, so that a library which is unloaded leaves none
+/// behind.
 template <class T>
 void erase_from(detail::Lookup<T>& table, detail::LookupKey key) {
     table.erase(key);
@@ -165,30 +173,31 @@ void erase_from(detail::Lookup<T>& table, detail::LookupKey key) {
 }
 
 /// How often an object points to each of some addresses.
-struct Sightings {
+struct PointerCounts {
     /// The caller adds the addresses to look for.
     detail::Lookup<std::size_t> counts;
-    /// It has a member that cannot be looked into, and that may hold pointers too.
+    /// The object has a member that cannot be searched, and that may contain pointers too.
     bool is_incomplete = false;
-    /// A measure of how long looking took.
+    /// A measure of how long the search took.
     std::size_t steps = 0;
 };
 
-void find_pointers(Ref object, Sightings& sightings);
+void find_pointers(Ref object, PointerCounts& pointers);
 
 /// Whether the class has the base `Tracked`.
 bool is_tracked(const Shape& shape);
 
-// These need the lock.
+// The caller of these functions must have the lock.
 
-/// Null if it is another kind of watch.
+/// Returns null if the watch is not a holder.
 Holder* as_holder(Watch& watch);
 bool is_still_pointed_to(const Hold& hold);
-/// Makes a hold keep another object, or none, and releases the last if nothing else keeps that.
+/// Makes a hold keep another object, or none, and releases the previous one if nothing else keeps
+/// that.
 void redirect(Hold& hold, Owner& owner, void* object);
 /// Records the target of a new hold, and keeps its object unless the hold is that object's own.
 void attach(Hold& hold);
-/// Makes it a hold on an element, which `is_pinned` asks about until `unpin`.
+/// Marks a hold as one on an element, which `is_pinned` considers until `unpin`.
 void pin(Hold& hold);
 void unpin(Hold& hold);
 /// Deletes a hold, and releases its object if nothing else keeps that.
@@ -198,9 +207,9 @@ void drop_if(Holder& holder, Callback<bool(const Hold&)> test);
 /// watch keeps the object, so that it is still known as the script's if it is passed on.
 void keep_for_watch(const Watch& watch);
 void drop_for_watch(const Watch& watch);
-/// What the keepers in these bytes keep is from now on kept until its owner closes.
-void keep_for_good(const void* start, std::size_t size);
-/// Deletes the holds that this owner's scripts gave, and the holders that then have none.
+/// Keeps whatever the keepers in these bytes keep, until its owner closes.
+void keep_until_close(const void* start, std::size_t size);
+/// Deletes the holds that came from this owner's scripts, and the holders that then have none.
 void forget_holds_of(const Owner& owner);
 
 } // namespace mirrorc::script

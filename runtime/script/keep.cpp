@@ -1,16 +1,17 @@
-// Records who was given which pointer, and notices when a pointer has been overwritten.
+// Records which keeper was given which pointer, and notices when a pointer has been overwritten.
 //
-// `Follow(subject)` and `Add(subject)` look alike from outside, but only the first lets go of the
-// last subject. So the keeper is searched for the pointers that it was given. Once a site has been
-// seen to store its pointer there, those from that site which can no longer be found are dropped.
+// `Follow(subject)` and `Add(subject)` look alike from outside, but only the first drops the
+// previous subject. So the keeper is searched for the pointers that it was given. Once a site has
+// been seen to store its pointer there, those from that site which can no longer be found are
+// dropped.
 #include "internal.h"
 
 namespace mirrorc::script {
 
 namespace {
 
-/// A search that takes this many steps is made once in two calls, and so on. That keeps the cost of
-/// a call constant, however large the keeper is.
+/// After a search of N times this many steps, the next N calls do not search. That keeps the cost
+/// of a call constant, however large the keeper is.
 constexpr std::size_t steps_per_call = 64;
 
 void end_holder(Watch& watch) {
@@ -22,7 +23,7 @@ void end_holder(Watch& watch) {
 
 Holder* find_holder(Ref whole) {
     Lifetimes& all = lifetimes();
-    return whole ? static_cast<Holder*>(all.watches.find(whole, end_holder)) : &all.nobody;
+    return whole ? static_cast<Holder*>(all.watches.find(whole, end_holder)) : &all.global_holder;
 }
 
 Holder& holder_for(Ref whole, const Keeper& keeper) {
@@ -60,7 +61,7 @@ std::uint64_t first_key(const void* target, const void* site) {
     return number_of(target) + number_of(site) * 0x9e3779b97f4a7c15;
 }
 
-/// Gives the hold that is like `wanted`, which it adds if there is none.
+/// Returns the hold that is like `wanted`, which it adds if there is none.
 Hold& add_hold(Holder& holder, const Hold& wanted) {
     std::uint64_t key = first_key(wanted.target, wanted.site);
     for (; Hold* const present = holder.holds.find(key); ++key) {
@@ -81,21 +82,22 @@ Hold& add_hold(Holder& holder, const Hold& wanted) {
     return hold;
 }
 
-/// `newest` is the hold of the call that has just returned, if there is one.
+/// Searches the keeper, and drops the holds whose pointers it has overwritten. `newest` is the hold
+/// of the call that has just returned, if there is one.
 void search(Holder& holder, Hold* newest) {
-    Sightings sightings;
+    PointerCounts pointers;
     detail::Lookup<std::size_t> times_given;
     holder.holds.for_each([&](const Hold& hold) {
-        sightings.counts[hold.target] = 0;
+        pointers.counts[hold.target] = 0;
         ++times_given[hold.target];
     });
-    find_pointers(Ref(holder.address, *holder.shape_), sightings);
-    holder.patience = (sightings.steps + holder.holds.size()) / steps_per_call;
+    find_pointers(Ref(holder.address, *holder.shape_), pointers);
+    holder.calls_until_search = (pointers.steps + holder.holds.size()) / steps_per_call;
 
     // If two sites were given one object and it is found once, either may have put it elsewhere.
     detail::Lookup<bool> storing_sites;
     holder.holds.for_each([&](Hold& hold) {
-        const std::size_t found = sightings.counts[hold.target];
+        const std::size_t found = pointers.counts[hold.target];
         hold.is_seen = found != 0;
         if (hold.is_element && !hold.is_seen)
             unpin(hold);
@@ -110,11 +112,12 @@ void search(Holder& holder, Hold* newest) {
         if (hold.is_seen)
             return false;
         const bool is_overwritten = hold.is_traceable && !hold.is_elsewhere;
-        return !hold.held || (is_overwritten && !sightings.is_incomplete);
+        return !hold.held || (is_overwritten && !pointers.is_incomplete);
     });
 }
 
-/// It looks only through a few holds, and otherwise says yes.
+/// Whether the holder has a hold from this site. With more than a few holds, it returns true
+/// without looking.
 bool may_have_site(const Holder& holder, const void* site) {
     constexpr std::size_t few = 8;
     bool is_found = holder.holds.size() > few;
@@ -126,10 +129,10 @@ bool may_have_site(const Holder& holder, const void* site) {
 void search_when_due(Holder& holder, Hold* newest) {
     if (!holder.address || holder.holds.empty())
         return;
-    if (holder.patience == 0)
+    if (holder.calls_until_search == 0)
         search(holder, newest);
     else
-        --holder.patience;
+        --holder.calls_until_search;
 }
 
 } // namespace
@@ -147,12 +150,13 @@ void keep(const Keeper& keeper, const void* site, const Kept& kept, Keeping how)
     wanted.owner = kept.owner;
     if (kept.target)
         find_object(kept, wanted);
-    // A keeper that points to its own owner may leave that, and the pin is how it is found then.
+    // A keeper that points to its own owner may be taken out of that, and the pin is how it is
+    // found then.
     if (keeper.root && wanted.object == keeper.root)
         wanted.is_element = true;
-    // Where there is no keeper to search, nothing could ever take a pin out again.
+    // Without a keeper to search, a pin could never be removed.
     wanted.is_element = wanted.is_element && whole;
-    // An object that a script holds directly cannot move until the script hands it over.
+    // An object that a script owns directly cannot move until the script hands it over.
     wanted.is_movable = wanted.target != wanted.object || wanted.is_element;
 
     const bool needs_hold = wanted.object || wanted.is_element;
@@ -168,13 +172,14 @@ void keep(const Keeper& keeper, const void* site, const Kept& kept, Keeping how)
     if (how == Keeping::Replaces)
         drop_if(*holder, [&](const Hold& other) { return other.site == site && &other != hold; });
 
-    // Giving the same object each frame, or objects of the host's, adds nothing that could pile up.
+    // Passing the same object each frame, or passing the host's objects, adds nothing that could
+    // pile up.
     const bool is_known = hold && !hold->is_element && (hold->is_traceable || hold->is_elsewhere);
     if (is_known || (!hold && !may_have_site(*holder, site)))
         return;
     // A keeper that may vanish cannot be searched later, when a pin is in question.
     if (hold && hold->is_element && holder->may_vanish)
-        holder->patience = 0;
+        holder->calls_until_search = 0;
     search_when_due(*holder, hold);
 }
 
@@ -220,18 +225,18 @@ void keep_for_watch(const Watch& watch) {
     hold.target = watch.address;
     hold.object = target->object;
     hold.owner = target->owner;
-    add_hold(all.nobody, hold);
+    add_hold(all.global_holder, hold);
 }
 
 void drop_for_watch(const Watch& watch) {
-    const detail::Lookup<Hold>& holds = lifetimes().nobody.holds;
+    const detail::Lookup<Hold>& holds = lifetimes().global_holder.holds;
     for (std::uint64_t key = first_key(watch.address, &watch); holds.find(key); ++key) {
         if (holds.find(key)->site == &watch)
             return drop(*holds.find(key));
     }
 }
 
-void keep_for_good(const void* start, std::size_t size) {
+void keep_until_close(const void* start, std::size_t size) {
     lifetimes().watches.for_each_in(start, size, [](Watch& watch) {
         if (watch.on_end != end_holder)
             return;
@@ -239,7 +244,7 @@ void keep_for_good(const void* start, std::size_t size) {
             hold.site = nullptr;
             hold.is_element = false;
             if (hold.held)
-                add_hold(lifetimes().nobody, hold);
+                add_hold(lifetimes().global_holder, hold);
         });
     });
 }
@@ -247,9 +252,9 @@ void keep_for_good(const void* start, std::size_t size) {
 void forget_holds_of(const Owner& owner) {
     Lifetimes& all = lifetimes();
     const auto is_owners = [&](const Hold& hold) { return hold.owner == &owner && !hold.held; };
-    drop_if(all.nobody, is_owners);
-    if (all.nobody.holds.empty())
-        all.nobody.holds.clear();
+    drop_if(all.global_holder, is_owners);
+    if (all.global_holder.holds.empty())
+        all.global_holder.holds.clear();
 
     detail::Buffer<Holder*> emptied;
     all.holders.for_each([&](Holder* holder) {

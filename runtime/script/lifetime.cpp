@@ -1,11 +1,11 @@
-// The ways in which an object ends for scripts.
+// The ways in which scripts' references to an object expire.
 #include "internal.h"
 
 #include <mirrorc/tracked.h>
 
 namespace mirrorc {
 
-/// It is never destroyed, because finalizers may run while the process exits.
+/// The tables are never destroyed, because finalizers may run while the process exits.
 script::Lifetimes& script::lifetimes() {
     alignas(Lifetimes) static unsigned char storage[sizeof(Lifetimes)];
     static auto* const all = ::new (storage) Lifetimes;
@@ -52,7 +52,7 @@ void script::moving(const void* start, std::size_t size, std::uint64_t cpp_id) {
     if (all.watches.empty())
         return;
     const Locked lock(all.mutex);
-    keep_for_good(start, size);
+    keep_until_close(start, size);
     all.watches.end(start, size, cpp_id);
 }
 
@@ -88,7 +88,7 @@ void invalidate_before_move(Ref object) {
 
 void Tracked::mirrorc_pass_on() const noexcept {
     const script::Locked lock(script::lifetimes().mutex);
-    script::keep_for_good(reinterpret_cast<const char*>(this) - mirrorc_offset_, mirrorc_size_);
+    script::keep_until_close(reinterpret_cast<const char*>(this) - mirrorc_offset_, mirrorc_size_);
 }
 
 void Tracked::mirrorc_end_references() noexcept {

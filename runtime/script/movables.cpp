@@ -6,7 +6,7 @@ namespace mirrorc::script {
 void Movables::add(Hold& hold) {
     if (hold.is_movable)
         return;
-    Hold*& first = firsts_[stretch_of(hold.target)];
+    Hold*& first = firsts_[region_of(hold.target)];
     hold.is_movable = true;
     hold.previous_movable = nullptr;
     hold.next_movable = first;
@@ -26,16 +26,16 @@ void Movables::remove(Hold& hold) {
     if (hold.previous_movable)
         hold.previous_movable->next_movable = hold.next_movable;
     else if (hold.next_movable)
-        firsts_[stretch_of(hold.target)] = hold.next_movable;
+        firsts_[region_of(hold.target)] = hold.next_movable;
     else
-        erase_from(firsts_, stretch_of(hold.target));
+        erase_from(firsts_, region_of(hold.target));
     count_.store(firsts_.size(), std::memory_order_relaxed);
 }
 
 void Movables::for_each_in(const Block& block, Callback<void(Hold&)> visit) const {
     if (block.size == 0)
         return;
-    const auto visit_stretch = [&](Hold* hold) {
+    const auto visit_region = [&](Hold* hold) {
         for (; hold; hold = hold->next_movable) {
             if (block.holds(hold->target))
                 visit(*hold);
@@ -43,13 +43,13 @@ void Movables::for_each_in(const Block& block, Callback<void(Hold&)> visit) cons
     };
 
     const auto* const start = static_cast<const char*>(block.first.data());
-    const std::uint64_t first = stretch_of(start);
-    const std::uint64_t last = stretch_of(start + block.size - 1);
+    const std::uint64_t first = region_of(start);
+    const std::uint64_t last = region_of(start + block.size - 1);
     if (last - first >= firsts_.size())
-        return firsts_.for_each(visit_stretch);
-    for (std::uint64_t stretch = first; stretch <= last; ++stretch) {
-        if (Hold* const* const found = firsts_.find(stretch))
-            visit_stretch(*found);
+        return firsts_.for_each(visit_region);
+    for (std::uint64_t region = first; region <= last; ++region) {
+        if (Hold* const* const found = firsts_.find(region))
+            visit_region(*found);
     }
 }
 

@@ -1,4 +1,4 @@
-// What an argument costs.
+// The costs of passing numbers and objects.
 #include <mirrorc/script/overload.h>
 #include <mirrorc/type.h>
 

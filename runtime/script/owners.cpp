@@ -1,4 +1,4 @@
-// Finds the container or the smart pointer that holds an object.
+// Finds the container or the smart pointer that owns an object.
 #include "internal.h"
 
 namespace mirrorc::script {
@@ -9,7 +9,7 @@ bool is_owning(const Shape& shape) {
     return shape.ownership() == Ownership::Unique || shape.ownership() == Ownership::Shared;
 }
 
-/// Whether a `wanted` can lie in the bytes of such a value, as far as reflection can tell.
+/// Whether the bytes of such a value can contain a `wanted`, as far as reflection can tell.
 bool may_surround(const Shape& shape, const Shape& wanted) {
     const Type* const type = shape.type();
     if (shape.kind() != Kind::Struct || !wanted.type())
@@ -27,7 +27,7 @@ public:
         const Shape& shape = part.shape();
         const auto is_nested = [](const Shape& inner) { return is_container(inner.kind_); };
         const bool nests = is_container(shape.kind_) && detail::any_inner(shape, is_nested);
-        // Scripts have no views into what they only get copies of.
+        // Scripts get only copies of these values, so they have no references into them.
         if ((is_flat(shape) && !nests) || shape.kind_ == Kind::Converted ||
             shape.can(Shape::TriviallyCopyable))
             return Step::Skip;
@@ -54,7 +54,7 @@ private:
         return slot && is_in(*slot);
     }
 
-    /// Reads the pointers of a vector without asking any target for its real class.
+    /// Reads the pointers of a vector without asking any target for its dynamic type.
     bool is_declared_target(Ref vector) {
         const auto& pointer = static_cast<const detail::PointerShape&>(*vector.shape().element());
         const std::size_t count = pointer.get ? vector.size() : 0;
@@ -98,7 +98,7 @@ private:
                 is_at(container, last - 1) || is_at(container, container.size() - 1) ||
                 is_declared_target(container))
                 return remember();
-            // Only an object of a derived class can reach beyond what the pointer declares.
+            // Only an object of a derived class can extend beyond the size of the declared class.
             const Type* const declared = element.element()->type();
             if (!declared || !declared->is(Type::Polymorphic))
                 return false;

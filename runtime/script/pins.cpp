@@ -1,5 +1,5 @@
-// Keeping its owner alive does not keep an element where it is. So while C++ points to one, scripts
-// cannot make an edit that would move or destroy it.
+// Keeping an element's owner alive does not stop the element from moving. So while C++ points to
+// one, scripts cannot make an edit that would move or destroy it.
 #include "internal.h"
 
 namespace mirrorc::script {
@@ -24,10 +24,10 @@ bool is_still_pointed_to(const Hold& hold) {
     const Holder& holder = *hold.holder;
     if (holder.may_vanish && !is_tracked(*holder.shape_))
         return hold.is_seen;
-    Sightings sightings;
-    sightings.counts[hold.target] = 0;
-    find_pointers(Ref(holder.address, *holder.shape_), sightings);
-    return sightings.counts[hold.target] != 0;
+    PointerCounts pointers;
+    pointers.counts[hold.target] = 0;
+    find_pointers(Ref(holder.address, *holder.shape_), pointers);
+    return pointers.counts[hold.target] != 0;
 }
 
 void pin(Hold& hold) {
@@ -52,7 +52,7 @@ bool is_pinned(Ref value, Edit edit) {
     all.pins.for_each([&](const Hold* hold) {
         if (is_found || !would_endanger(value, edit, hold->target))
             return;
-        // A keeper that is destroyed by the same edit has no more use for its pointers.
+        // A keeper that is destroyed by the same edit no longer needs its pointers.
         const bool dies_too =
             edit != Edit::Moves && would_endanger(value, edit, hold->holder->address);
         is_found = !dies_too && is_still_pointed_to(*hold);

@@ -1,4 +1,4 @@
-// Looks for the raw pointers that an object holds.
+// Looks for the raw pointers that an object stores.
 #include "internal.h"
 
 #include <cstring>
@@ -9,10 +9,10 @@ namespace {
 
 class PointerSearch {
 public:
-    explicit PointerSearch(Sightings& sightings) : sightings_(sightings) {}
+    explicit PointerSearch(PointerCounts& pointers) : pointers_(pointers) {}
 
     Step visit(Ref part) {
-        ++sightings_.steps;
+        ++pointers_.steps;
         const Shape& shape = part.shape();
         if (is_flat(shape))
             return Step::Skip;
@@ -36,41 +36,41 @@ private:
         const std::size_t size = part.shape().size();
         for (std::size_t at = 0; at + sizeof(void*) <= size; at += sizeof(void*))
             look_at(bytes + at);
-        sightings_.steps += size / 64;
+        pointers_.steps += size / 64;
     }
 
     void look_at_unmarked(const Type& type, void* object) {
         const auto show = [&](const void* slot) {
-            ++sightings_.steps;
+            ++pointers_.steps;
             look_at(slot);
         };
         if (type.unmarked_pointers_ && !type.unmarked_pointers_(object, show))
-            sightings_.is_incomplete = true;
+            pointers_.is_incomplete = true;
         for (const Base& base : type.bases) {
             if (const Type* described = base.type())
                 look_at_unmarked(*described, base.upcast(object));
             else
-                sightings_.is_incomplete = true;
+                pointers_.is_incomplete = true;
         }
     }
 
     void look_at(const void* slot) {
         const void* pointer = nullptr;
         std::memcpy(&pointer, slot, sizeof pointer);
-        std::size_t* const count = sightings_.counts.find(pointer);
-        // A member's bytes are also those of the object around it.
+        std::size_t* const count = pointers_.counts.find(pointer);
+        // Each slot counts once, although a member's bytes are also those of the object around it.
         if (count && counted_.insert(slot, true))
             ++*count;
     }
 
-    Sightings& sightings_;
+    PointerCounts& pointers_;
     detail::Lookup<bool> counted_;
 };
 
 } // namespace
 
-void find_pointers(Ref object, Sightings& sightings) {
-    PointerSearch search(sightings);
+void find_pointers(Ref object, PointerCounts& pointers) {
+    PointerSearch search(pointers);
     walk(object, [&](Ref part) { return search.visit(part); });
 }
 

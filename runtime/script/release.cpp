@@ -1,4 +1,4 @@
-// Decides when a kept object goes back to its owner, and in which order.
+// Decides when kept objects are released to their owner, and in which order.
 #include "internal.h"
 
 namespace mirrorc::script {
@@ -19,7 +19,7 @@ void detach(Hold& hold) {
 
 void release_held(Held& held) {
     while (held.holds) {
-        // Its keepers are going too, and must not claim it again.
+        // Its keepers are being destroyed too, and must not claim it again.
         if (held.is_abandoned) {
             unpin(*held.holds);
             lifetimes().movables.remove(*held.holds);
@@ -34,8 +34,9 @@ void release_held(Held& held) {
 /// Lists kept objects, each after the kept objects that keep it, as far as cycles allow.
 class KeepersFirst {
 public:
-    /// Adds `start` and its keepers at any remove. At a keeper that `belongs` rejects, it gives up
-    /// if `is_strict`, and otherwise leaves that one out. A keeper that is not kept itself is null.
+    /// Adds `start` and its direct and indirect keepers. At a keeper that `belongs` rejects, it
+    /// gives up if `is_strict`, and otherwise leaves that one out. A keeper that is not kept itself
+    /// is null.
     bool add(Held& start, bool is_strict, Callback<bool(const Held*)> belongs) {
         enter(start);
         while (!path_.empty()) {
@@ -166,7 +167,7 @@ void handed_over(void* object, Owner& owner, void* heir) {
     for (Hold* hold = held->holds; hold; hold = hold->next_on_held)
         holds.push_back(hold);
 
-    // The last of these steps releases the object.
+    // The last iteration releases the object.
     for (Hold* hold : holds) {
         const bool has_keeper = hold->holder->address != nullptr;
         if (hold->is_for_watch) {

@@ -1,4 +1,7 @@
-// Follows an object from one owner to the next, so that those who point to it keep the right one.
+// Follows an object from one owner to the next, so that its keepers keep the right owner alive.
+//
+// C++ moves objects without telling the runtime. So each script-owned object is searched before it
+// is destroyed, through its properties and its unmarked `unique_ptr` and `shared_ptr` members.
 #include "internal.h"
 
 #include <algorithm>
@@ -8,9 +11,9 @@ namespace mirrorc::script {
 namespace {
 
 /// The memory that a value owns, and the value's own bytes.
-class Estate {
+class OwnedMemory {
 public:
-    explicit Estate(Ref value) {
+    explicit OwnedMemory(Ref value) {
         blocks_.push_back({value, value.shape().size(), {}});
         any_owned(value, false, [&](const Block& block) {
             if (!is_flat(block.first.shape()))
@@ -23,7 +26,8 @@ public:
             return left_start != right_start ? left_start < right_start : left.size > right.size;
         });
 
-        // The value of an optional, for one, lies inside another block.
+        // A block may be inside another, as the value of an optional is. Only the outermost ones
+        // are needed.
         std::size_t outermost = 0;
         for (const Block& block : blocks_) {
             if (outermost == 0 || !blocks_[outermost - 1].holds(block.first.data()))
@@ -51,32 +55,32 @@ bool keeps(const Hold& hold, const void* object) {
     return hold.held && hold.held->object == object;
 }
 
-/// Gives the keepers in the estate their new root, and lists their holds on that root.
-void adopt_keepers(const Estate& estate, void* object, detail::Buffer<Hold*>& inner) {
+/// Makes `object` the root of the keepers in its memory, and lists their holds on that memory.
+void adopt_keepers(const OwnedMemory& memory, void* object, detail::Buffer<Hold*>& inner) {
     const auto adopt = [&](Watch& watch) {
         Holder* const holder = as_holder(watch);
         if (!holder)
             return;
         holder->root = object;
         holder->holds.for_each([&](Hold& hold) {
-            if (hold.held && estate.holds(hold.target))
+            if (hold.held && memory.holds(hold.target))
                 inner.push_back(&hold);
         });
     };
-    for (const Block& block : estate.blocks()) {
-        // What is shared may get a second owner at any time, and then outlive this one.
+    for (const Block& block : memory.blocks()) {
+        // A shared object may get a second owner at any time, and then outlive this one.
         if (!block.sharer)
             lifetimes().watches.for_each_in(block.first.data(), block.size, adopt);
     }
 }
 
-/// Whether a keeper that lies outside `object` has a use for its pointer into it.
+/// Whether a keeper outside `object` still needs its pointer into it.
 bool is_needed(const Hold& hold, const void* object) {
     const Holder& holder = *hold.holder;
-    // A function without an object keeps its pointers where nobody can look.
+    // A static or free function stores its pointers where the runtime cannot search.
     if (!holder.address)
         return true;
-    // One that was inside and cannot tell of its end has most likely been destroyed.
+    // A keeper that was inside and is not `Tracked` has most likely been destroyed.
     if (holder.root == object && !is_tracked(*holder.shape_))
         return false;
     return hold.held || hold.is_elsewhere || is_still_pointed_to(hold);
@@ -91,11 +95,12 @@ bool claim_contents(Owner& owner, void* object, Ref value) {
     const Locked lock(all.mutex);
     if (all.holders.empty() && all.movables.empty())
         return false;
-    const Estate estate(value.real());
+    const OwnedMemory memory(value.real());
 
-    // An object that kept itself would never be collected. The pin is for when the keeper leaves.
+    // An object that kept itself would never be collected. The pin is needed if the keeper is taken
+    // out.
     detail::Buffer<Hold*> inner;
-    adopt_keepers(estate, object, inner);
+    adopt_keepers(memory, object, inner);
     for (Hold* hold : inner) {
         pin(*hold);
         all.movables.add(*hold);
@@ -103,9 +108,9 @@ bool claim_contents(Owner& owner, void* object, Ref value) {
     }
 
     detail::Buffer<Hold*> outer;
-    for (const Block& block : estate.blocks()) {
+    for (const Block& block : memory.blocks()) {
         all.movables.for_each_in(block, [&](Hold& hold) {
-            if (!keeps(hold, object) && !estate.holds(hold.holder->address) &&
+            if (!keeps(hold, object) && !memory.holds(hold.holder->address) &&
                 is_needed(hold, object))
                 outer.push_back(&hold);
         });

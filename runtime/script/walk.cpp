@@ -64,12 +64,13 @@ private:
         }));
     }
 
-    /// `type` is the class of `whole` or one of its bases, which lies at `object`.
+    /// Visits the objects of the unmarked members. `type` is the class of `whole` or one of its
+    /// bases, which is at `object`.
     void show_unmarked(const Part& whole, const Type& type, void* object) {
         const auto found = [&](const void* address, std::uint64_t cpp_id) {
             if (!address)
                 return;
-            // An object of a class that is not reflected counts with its first byte.
+            // For a class that is not reflected, only the object's first byte counts.
             const Type* const known = detail::find_cpp_type(cpp_id);
             Part part{known ? Ref(address, *known) : Ref(address, Ref().shape()), whole.sharer};
             part.is_apart = !Block{whole.value, whole.value.shape().size(), {}}.holds(address);
@@ -117,7 +118,7 @@ bool owns_alone(Ref pointer) {
            (shape.is_sole_owner && shape.is_sole_owner(pointer.data()));
 }
 
-/// Tests the blocks that a value owns directly, and says whether their contents may own more.
+/// Tests the blocks that a value owns directly, and returns whether their contents may own more.
 Step test_blocks(const Part& part, bool follows_shared, Callback<bool(const Block&)> test) {
     const Ref value = part.value;
     const Shape& shape = value.shape();
@@ -132,7 +133,8 @@ Step test_blocks(const Part& part, bool follows_shared, Callback<bool(const Bloc
     const Kind kind = value.kind();
     bool is_found = false;
     if (kind == Kind::String) {
-        // These are the places where a view of it can end. Its start may be that of the string.
+        // The block starts at the second byte, where a view of the text can end. The first may have
+        // the string's own address.
         const std::string_view text = detail::string_shape(shape).view(value.data());
         is_found = !text.empty() &&
                    finds(Ref(text.data() + 1, shape_of<std::uint8_t>()), text.size(), part.sharer);

@@ -6,10 +6,11 @@
 namespace mirrorc::script {
 
 struct TrackedAccess {
-    /// Tells the object's `Tracked` base, if it has one, which bytes end with it.
+    /// Tells the object's `Tracked` base, if it has one, which bytes are destroyed with it.
     static void prepare(Ref whole, const Type& type, void* part) {
         if (const Tracked* const tracked = type.tracked_ ? type.tracked_(part) : nullptr) {
-            // A class that is not polymorphic may be lent as its base first, and as itself later.
+            // A class that is not polymorphic may be borrowed as its base first, and as itself
+            // later.
             if (whole.shape().size() > tracked->mirrorc_size_) {
                 const std::uintptr_t offset = number_of(tracked) - number_of(whole.data());
                 tracked->mirrorc_offset_ = static_cast<std::uint32_t>(offset);
@@ -50,12 +51,12 @@ bool is_tracked(const Shape& shape) {
                     }));
 }
 
-Watch*& Watches::bucket_of(std::uintptr_t stretch) const {
-    return buckets_[std::uint64_t{stretch} * 0x9e3779b97f4a7c15 >> (64 - bits_)];
+Watch*& Watches::bucket_of(std::uintptr_t region) const {
+    return buckets_[std::uint64_t{region} * 0x9e3779b97f4a7c15 >> (64 - bits_)];
 }
 
 void Watches::link(Watch& watch) {
-    Watch*& first = bucket_of(number_of(watch.address) >> stretch_bits);
+    Watch*& first = bucket_of(number_of(watch.address) >> region_bits);
     watch.next_ = first;
     watch.link_ = &first;
     if (first)
@@ -104,12 +105,12 @@ void Watches::remove(Watch& watch) {
 void Watches::for_each_in(const void* start, std::size_t size, Callback<void(Watch&)> visit) const {
     if (size == 0)
         return;
-    const std::uintptr_t first = number_of(start) >> stretch_bits;
-    const std::uintptr_t stretches = ((number_of(start) + size - 1) >> stretch_bits) - first + 1;
+    const std::uintptr_t first = number_of(start) >> region_bits;
+    const std::uintptr_t regions = ((number_of(start) + size - 1) >> region_bits) - first + 1;
     const std::size_t bucket_count = std::size_t{1} << bits_;
-    const bool visits_all = stretches >= bucket_count;
+    const bool visits_all = regions >= bucket_count;
 
-    for (std::size_t at = 0; at < (visits_all ? bucket_count : stretches) && !empty(); ++at) {
+    for (std::size_t at = 0; at < (visits_all ? bucket_count : regions) && !empty(); ++at) {
         Watch* next = visits_all ? buckets_[at] : bucket_of(first + at);
         while (Watch* const watch = next) {
             next = watch->next_;
@@ -133,7 +134,7 @@ void Watches::end(const void* start, std::size_t size, std::uint64_t cpp_id) {
 }
 
 Watch* Watches::find(Ref object, void (*on_end)(Watch&)) const {
-    Watch* watch = bucket_of(number_of(object.data()) >> stretch_bits);
+    Watch* watch = bucket_of(number_of(object.data()) >> region_bits);
     while (watch && (watch->address != object.data() || watch->on_end != on_end ||
                      watch->shape_->cpp_id != object.shape().cpp_id))
         watch = watch->next_;

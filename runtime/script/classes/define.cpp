@@ -5,7 +5,8 @@ namespace mirrorc::script {
 
 namespace {
 
-/// Languages on different threads take turns. A destructor that runs meanwhile may come back here.
+/// All script classes. The mutex is recursive because a destructor that runs during a definition
+/// may call back into this file.
 struct Classes {
     std::recursive_mutex mutex;
     detail::Buffer<Class*> all;
@@ -17,11 +18,11 @@ Classes& script_classes() {
     return classes;
 }
 
-/// One declaration on its way in.
+/// The state of one declaration while it is being defined.
 struct Replacement {
-    /// Null until the commit, if the class is new.
+    /// This is null until the commit, if the class is new.
     Class* cls = nullptr;
-    /// Null if the class stays as it is.
+    /// This is null if the class is unchanged.
     std::unique_ptr<Layout> layout;
     Migration migration;
 };
@@ -33,7 +34,8 @@ void add_module_of(const Shape& shape, std::vector<std::string>& names) {
         names.emplace_back(module->name);
 }
 
-/// The class that a declaration replaces, or null. `taken` holds those that others replace.
+/// Returns the class that a declaration replaces, or null. `taken` has those that other
+/// declarations replace.
 Class* find_predecessor(const DeclaredClass& declared, const Language& language,
                         const std::vector<DeclaredClass>& all, Span<Replacement> taken) {
     Class* unused = nullptr;
@@ -56,7 +58,7 @@ Class* find_predecessor(const DeclaredClass& declared, const Language& language,
 std::string find_clash(const DeclaredClass& declared, const Language& language, Class* cls) {
     if (cls && cls->language && cls->language != &language)
         return declared.name + " is already defined by another VM or assembly";
-    // An alias gives way to a real name.
+    // A real name may take the place of another type's alias.
     const Type* const namesake = find_type(declared.name);
     if (namesake && namesake != cls && namesake->name == declared.name)
         return declared.name + " is already the name of a C++ type";

@@ -7,7 +7,7 @@ namespace mirrorc::script {
 
 namespace {
 
-/// Frees a block whose construction an exception has ended.
+/// Frees a block if an exception interrupts its construction.
 struct UnfinishedBlock {
     const Layout& layout;
     void* block;

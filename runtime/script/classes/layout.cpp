@@ -1,4 +1,4 @@
-// The tables of a script class, and the block that holds the fields of one object.
+// The tables of a script class, and the block that stores the fields of one object.
 #include "class.h"
 
 #include <mirrorc/hook.h>
@@ -75,7 +75,7 @@ MIRRORC_OUT_OF_LINE void write_foreign(void* block, std::size_t index, void* val
         holder->write(*holder, instance, index, field);
 }
 
-// A property's accessors are told of nothing but the object, so each position has its own.
+// A property's accessors receive nothing but the object, so each field index has its own pair.
 template <std::size_t Index>
 void read_foreign_at(void* block, detail::Reader reader) {
     read_foreign(block, Index, reader);

@@ -28,14 +28,14 @@ public:
     std::size_t count() const { return count_; }
     char* at(std::size_t index) const { return first_ + index * stride_; }
 
-    /// It does nothing if no memory could hold that many.
+    /// Does nothing if that many elements could not fit in memory.
     void resize(std::size_t count) {
         if (count > PTRDIFF_MAX / 2 / stride_)
             return;
         truncate(count);
         reserve(count);
         for (; count_ < count; ++count_) {
-            // Zero bytes would be an entity.
+            // An entity field of zero bytes would refer to the first entity.
             if (element_->cpp_id == cpp_id<EntityField>)
                 ::new (at(count_)) EntityField(EntityField::None);
             else
@@ -103,7 +103,7 @@ const Shape* list_of(const Shape& element) {
     if (!whole.can(Shape::DefaultConstructible) || !whole.can(Shape::CopyConstructible) ||
         !detail::is_assignable(whole))
         return nullptr;
-    // They are never freed, since a value may outlive the class whose field it came from.
+    // The shapes are never freed, since a value may outlive the class whose field it came from.
     static auto& shapes = *new detail::Lookup<detail::ContainerShape>;
     static std::mutex mutex;
     const std::lock_guard<std::mutex> lock(mutex);

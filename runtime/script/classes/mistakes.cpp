@@ -1,4 +1,4 @@
-// Holds a script's declaration to the rules that the compiler holds a header to.
+// Checks a script's declaration by the rules that mirrorc applies to a header.
 #include "class.h"
 #include "vocabulary.h"
 
@@ -27,7 +27,8 @@ char folded(char letter) {
     return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
 }
 
-/// An edit adds, drops or changes a letter, or swaps two neighbours. Case is free.
+/// Whether this many edits turn `a` into `b`, ignoring case. An edit adds, drops or changes a
+/// letter, or swaps two neighbours.
 bool is_within(std::string_view a, std::string_view b, int edits) {
     const auto alike = [&](std::size_t in_a, std::size_t in_b) {
         return in_a < a.size() && in_b < b.size() && folded(a[in_a]) == folded(b[in_b]);
@@ -61,7 +62,8 @@ bool is_qualified_name(std::string_view name) {
            (end == name.npos || is_qualified_name(name.substr(end + 2)));
 }
 
-/// A field is whatever its type and the elements of its type are.
+/// Returns the kinds of declaration that a field counts as, which are those of its type and of its
+/// elements.
 std::uint32_t targets_of(const Shape& shape) {
     const Kind kind = shape.kind();
     if (is_container(kind))

@@ -13,7 +13,7 @@ struct Bindings : mirrorc_bindings {
     Span<Shard> shards;
 };
 
-/// For `mirrorc_bindings::api`.
+/// Returns the table for `mirrorc_bindings::api`.
 MIRRORC_API const mirrorc_function* api();
 
 } // namespace mirrorc::capi

@@ -9,7 +9,8 @@
 
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
 #define MIRRORC_EXCEPTIONS 1
-// Macros, because a template and a lambda would double the functions that a thunk compiles to.
+// These are macros, because a template and a lambda would double the functions that a thunk
+// compiles to.
 #define MIRRORC_TRY try
 #define MIRRORC_CATCH                                                                              \
     catch (...) {                                                                                  \
@@ -26,29 +27,31 @@ namespace mirrorc::capi {
 MIRRORC_API mirrorc_status fail(std::int32_t code, std::string_view message,
                                 std::uint64_t token = 0);
 
-/// Keeps an error, if there is one, for the C function around it, unless an earlier one waits.
+/// Stores an error for the enclosing C function to return. It ignores null, and keeps an earlier
+/// error.
 MIRRORC_API void defer(mirrorc_status error);
 MIRRORC_API mirrorc_status take_deferred();
-/// How many threads have one waiting. It spares every call a look at thread-local storage.
+/// The number of threads that have a deferred error. It saves every call a read of thread-local
+/// storage.
 MIRRORC_API extern std::atomic<int> deferring;
 
-/// What `mirrorc_stamp` points to.
+/// The number to which `mirrorc_stamp` points.
 MIRRORC_API extern std::atomic<std::uint64_t> stamp;
-/// How many loops over entities are under way, on all threads.
+/// The number of running loops over entities, on all threads.
 MIRRORC_API extern std::atomic<int> running_loops;
 
-/// Whether no thread has an error waiting or a loop under way.
+/// Whether no thread has a deferred error or a running loop.
 MIRRORC_INLINE bool is_quiet() {
     return (deferring.load(std::memory_order_relaxed) |
             running_loops.load(std::memory_order_relaxed)) == 0;
 }
 
 /// The slow path of `outcome`.
-MIRRORC_API mirrorc_status outcome_with_care();
+MIRRORC_API mirrorc_status outcome_slow_path();
 
 #if MIRRORC_EXCEPTIONS
 MIRRORC_HIDDEN inline mirrorc_status caught() {
-    // It came first, and may well have caused the exception.
+    // A deferred error came first, and may well have caused the exception.
     if (const mirrorc_status earlier = take_deferred())
         return earlier;
     try {
@@ -63,11 +66,11 @@ MIRRORC_HIDDEN inline mirrorc_status caught() {
 }
 #endif
 
-/// What a C function returns if nothing was thrown.
+/// Returns the status of a C function in which nothing was thrown.
 MIRRORC_INLINE mirrorc_status outcome() {
     if (MIRRORC_LIKELY(is_quiet() && stamp.load(std::memory_order_relaxed) == 0))
         return nullptr;
-    return outcome_with_care();
+    return outcome_slow_path();
 }
 
 template <bool MayThrow>

@@ -18,18 +18,19 @@ inline bool is_loaded(const mirrorc_script& script) {
     return script.invoke && (!script.loaded || *script.loaded != 0);
 }
 
-MIRRORC_API mirrorc_status invoke_with_care(const mirrorc_script& script, std::uint32_t slot,
+MIRRORC_API mirrorc_status invoke_slow_path(const mirrorc_script& script, std::uint32_t slot,
                                             void* const* arguments, void* result);
 
-/// It does nothing if the script has been unloaded. It does not look at `script` after the call.
+/// Calls a script, unless it has been unloaded. It does not read `script` after the call.
 MIRRORC_INLINE mirrorc_status invoke(const mirrorc_script& script, std::uint32_t slot,
                                      void* const* arguments, void* result) {
     if (MIRRORC_LIKELY(is_loaded(script) && is_quiet()))
         return script.invoke(script.context, slot, arguments, result);
-    return invoke_with_care(script, slot, arguments, result);
+    return invoke_slow_path(script, slot, arguments, result);
 }
 
-/// Holds the overrides of one object until it is destroyed.
+/// Owns the script that overrides one object's functions, and releases it when the object is
+/// destroyed.
 class MIRRORC_API Link {
 public:
     Link() = default;
@@ -40,7 +41,8 @@ public:
     void attach(const mirrorc_script& script) { script_ = script; }
     bool is_loaded() const { return capi::is_loaded(script_); }
 
-    /// Gives a default result if the script has been unloaded, or fails and nothing may be thrown.
+    /// Calls an override. It returns a default result if the script has been unloaded, or if it
+    /// fails and nothing may be thrown.
     template <class R, bool MayThrow, class... A>
     R call(std::uint32_t slot, A&... arguments) const {
         static_assert(can_return<R>, "a script can only return what has a default constructor: "
@@ -64,9 +66,9 @@ private:
     mirrorc_script script_ = {};
 };
 
-/// A script that a `std::function` holds.
+/// A script that a `std::function` or an event stores.
 struct ScriptCallee : mirrorc::script::Callee, mirrorc_bound_script {
-    /// Null for a script that is the same as another only if its context is.
+    /// Compares two contexts. If it is null, the contexts and the functions must be equal.
     bool (*is_same_context)(void* left, void* right) = nullptr;
 
     // These two are compiled into each module, since it may differ from the runtime in whether it
@@ -77,7 +79,7 @@ struct ScriptCallee : mirrorc::script::Callee, mirrorc_bound_script {
             raise<true>(error);
     }
 
-    /// For a script that must not be released while it runs, as it is if it replaces its function.
+    /// Keeps the script alive during the call, in case it replaces the function that stores it.
     MIRRORC_HIDDEN static void hold_and_run(Callee& callee, void* const* arguments, void* result) {
         const mirrorc::script::Forwarder<void> holder(callee);
         run(callee, arguments, result);
@@ -87,7 +89,7 @@ struct ScriptCallee : mirrorc::script::Callee, mirrorc_bound_script {
 struct BindableShape : detail::CallableShape {
     void (*bind)(void* function, ScriptCallee& callee) = nullptr;
     const script::Callee* (*bound)(void* function) = nullptr;
-    /// What an event calls a script through.
+    /// The function through which an event calls a script.
     decltype(script::Callee::invoke) run = &ScriptCallee::run;
 };
 
@@ -122,7 +124,7 @@ private:
     using R = typename capi::ResultOf<Returned>::Type;
     using Forwarder = script::Forwarder<R, typename Passed::Spelled...>;
 
-    /// A standard library may lack it without RTTI.
+    /// A standard library may lack `target` when RTTI is off.
     template <class F>
     using TargetIn = decltype(std::declval<F&>().template target<Forwarder>());
 

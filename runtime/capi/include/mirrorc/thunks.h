@@ -1,5 +1,5 @@
-// What generated C functions call. Each is one statement, which names a thunk or a row of the
-// reflection tables, and how its arguments and its result are converted.
+// The functions that generated C functions call. A generated function is one statement, which names
+// a thunk or a row of the reflection tables, and how its arguments and its result are converted.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -13,7 +13,8 @@ MIRRORC_QUIET_BEGIN
 
 namespace mirrorc::capi {
 
-/// A member's type as a variable of its own. A built-in array can be copied only inside a struct.
+/// The type of a variable that can store a copy of a member. A built-in array can be copied only
+/// inside a struct.
 template <class T>
 using Own = detail::Whole<std::remove_cv_t<T>>;
 
@@ -21,7 +22,7 @@ inline const mirrorc_shape* erased(const Shape* shape) {
     return reinterpret_cast<const mirrorc_shape*>(shape);
 }
 
-/// The error of a function that the class does not allow.
+/// Returns the error for an operation that the class does not allow.
 MIRRORC_API mirrorc_status unsupported(const char* reason);
 
 // Functions.
@@ -42,8 +43,8 @@ MIRRORC_INLINE void run_thunk(detail::Thunk thunk, void* object, Result result,
     }
 }
 
-/// All functions with one shape of signature share an instance. An optimiser inlines it, and then
-/// the thunk too.
+/// Calls a thunk. All functions whose values convert in the same way share an instance. An
+/// optimiser inlines it, and then the thunk too.
 template <class Out, class... In, class Result, class... C>
 MIRRORC_INLINE mirrorc_status call(detail::Thunk thunk, const void* object, Result result,
                                    C... arguments) {
@@ -54,7 +55,7 @@ MIRRORC_INLINE mirrorc_status call(detail::Thunk thunk, const void* object, Resu
     return outcome();
 }
 
-/// The variable that a thunk returns a reference to.
+/// Returns the address of the variable to which a thunk returns a reference.
 inline void* variable_of(detail::Thunk reader) {
     out::Address found;
     reader(nullptr, nullptr, 0, found.storage());
@@ -63,20 +64,20 @@ inline void* variable_of(detail::Thunk reader) {
 
 // Properties. Where `result` is a `void*`, it points to a variable of the property's C type.
 
-/// Of a number, a raw pointer or a value struct that has no getter and is no bit-field.
+/// Reads a number, a raw pointer or a value struct that has no getter and is not a bit-field.
 MIRRORC_API mirrorc_status get_bytes(const Property& property, const void* self, void* result);
 MIRRORC_API mirrorc_status get_text(const Property& property, const void* self,
                                     mirrorc_text* result);
-/// Of an object or a box that can be used where it lies.
+/// Returns the address of an object or a box that can be used in place.
 MIRRORC_API mirrorc_status get_address(const Property& property, const void* self, void* result);
-/// A copy of an object that cannot.
+/// Returns a copy of an object that cannot be used in place.
 MIRRORC_API mirrorc_status get_object(const Property& property, const void* self, void* result,
                                       const Heap* heap);
-/// A copy of a box that cannot.
+/// Returns a copy of a box that cannot be used in place.
 MIRRORC_API mirrorc_status get_box(const Property& property, const void* self, void* result);
 
-/// Of any other number, raw pointer or value struct. The row is a constant, so an optimiser inlines
-/// its getter.
+/// Reads any other number, raw pointer or value struct. The row is a constant, so an optimiser
+/// inlines its getter.
 template <std::size_t Size>
 MIRRORC_INLINE mirrorc_status read_bytes(const Property& property, const void* self, void* result) {
     MIRRORC_TRY {
@@ -91,7 +92,7 @@ MIRRORC_INLINE mirrorc_status read_bytes(const Property& property, const void* s
 MIRRORC_API mirrorc_status set_bytes(const Property& property, void* self, const void* value);
 MIRRORC_API mirrorc_status set_text(const Property& property, void* self, mirrorc_text value);
 MIRRORC_API mirrorc_status set_object(const Property& property, void* self, const void* value);
-/// It moves from the value.
+/// Assigns a box by moving from `value`.
 MIRRORC_API mirrorc_status set_box(const Property& property, void* self, void* value);
 
 /// Sets any other property.
@@ -142,7 +143,7 @@ MIRRORC_INLINE mirrorc_status destroy([[maybe_unused]] const Shape& shape, void*
         return delete_as<T>(object);
 }
 
-/// Comes before the arguments of a marked constructor, which need not be public.
+/// A tag that precedes the arguments of a marked constructor, which need not be public.
 struct Marked {};
 
 /// Makes the `Scripted` through which a script derives from `T`, and stores the address of its `T`.

@@ -11,26 +11,37 @@
 
 namespace mirrorc {
 
-/// What came of loading the scripts. It tests true on success.
+/// The result of loading the scripts. It tests true on success.
 struct [[nodiscard]] ScriptLoad {
     /// Returns true if the new scripts are running.
     explicit operator bool() const { return error.empty(); }
-    /// The error and the notes, a line for each. It is empty if all went well.
+    /// Returns the error and the notes, a line for each. It is empty if all went well.
     std::string message() const;
 
-    /// Why the scripts that were there before are still running.
+    /// The reason that the load was refused, or else empty. The previous scripts are then still
+    /// running.
     std::string error = {};
     /// A sentence for each thing that a successful load could not carry over.
     std::vector<std::string> notes = {};
 };
 
 /// One assembly of scripts. Its classes that derive from `REFLECT(Scriptable)` classes become
-/// run-time types. Call it from one thread, while nothing else uses a script or its object.
+/// reflected types. Use it from one thread, while no script is running and nothing else uses a
+/// script's object.
+///
+/// To ship the scripts, copy their output folder, and pass the assembly's new path to the
+/// constructor.
 class CSharpScripts {
 public:
-    /// The paths are UTF-8. `Bindings.dll` and its `.runtimeconfig.json` lie beside the assembly.
-    /// Without a `dotnet_root`, it looks in a `dotnet` folder beside the assembly, in
-    /// `DOTNET_ROOT`, in the .NET that built the scripts, and then where installers put it.
+    /// Takes the paths, in UTF-8, of the assembly and optionally of the .NET installation to use.
+    /// `Bindings.dll` and its `.runtimeconfig.json` must be beside the assembly. Without a
+    /// `dotnet_root`, it uses the first .NET 10 that it finds in:
+    ///
+    /// 1. a `dotnet` folder beside the assembly
+    /// 2. the environment variable `DOTNET_ROOT`
+    /// 3. the CMake variable `MIRRORC_DOTNET_ROOT`, which defaults to the SDK that built the
+    /// scripts
+    /// 4. the system's usual folders
     explicit CSharpScripts(std::string assembly, std::string dotnet_root = {});
     CSharpScripts(const CSharpScripts&) = delete;
     CSharpScripts& operator=(const CSharpScripts&) = delete;
@@ -40,13 +51,17 @@ public:
 
     /// Loads the assembly, in place of the version that is running. The first call starts .NET.
     /// Register the reflected modules before it.
+    ///
+    /// A load is refused if the assembly is damaged or half written, a declaration is wrong, or a
+    /// constructor throws. After a change to a C++ header, it is refused until the program
+    /// restarts.
     ScriptLoad load();
-    /// Call this each frame. It loads the assembly if the file has changed since the last load,
-    /// or if there has been none, and otherwise gives nothing. It waits until two calls that are a
-    /// tenth of a second apart have seen the same file, since a build may still be writing it.
+    /// Loads the assembly if the file has changed since the last load, or if there has been none.
+    /// Otherwise it returns nothing. Call it once in each frame. It waits until two calls that are
+    /// a tenth of a second apart have seen the same file, since a build may still be writing it.
     std::optional<ScriptLoad> poll();
-    /// Runs .NET's collector, and counts the old versions of the scripts that something still
-    /// refers to, such as a thread that one of them started.
+    /// Runs .NET's collector, and counts the old versions of the scripts that are still loaded.
+    /// .NET unloads one unless something refers to it, such as a thread that it started.
     int count_lingering();
 
 private:
@@ -56,7 +71,7 @@ private:
 
     std::string assembly_;
     std::string dotnet_root_;
-    /// `ScriptHost.Run` in the bindings.
+    /// The address of `ScriptHost.Run` in the bindings.
     void* entry_ = nullptr;
     std::intptr_t handle_ = 0;
     bool has_tried_ = false;

@@ -12,16 +12,18 @@
 namespace mirrorc {
 namespace script {
 
-/// A script's function that C++ holds. Each language derives from it.
+/// A script's function that C++ stores. Each language derives from it.
 struct Callee {
-    /// Is given the address of each argument, and of a default result to assign to. If the result
-    /// has no default constructor, it is given storage instead, and must fill that or throw.
-    /// The script may drop the last holder meanwhile, and so destroy this very callee.
+    /// Calls the function with the address of each argument, and of a default result to assign to.
+    /// If the result has no default constructor, the address is of raw storage, which the function
+    /// must fill unless it throws. The script may drop the last holder meanwhile, and so destroy
+    /// this very callee.
     void (*invoke)(Callee& callee, void* const* arguments, void* result);
-    /// It is asked only about two callees of one language, which have this function in common.
+    /// Compares two callees. It is called only if both have this same function, and so are of one
+    /// language.
     bool (*is_same)(const Callee& left, const Callee& right);
     void (*destroy)(Callee& callee);
-    /// False once its script has ended. Only events ask.
+    /// Returns false once the script's VM or assembly is gone. Only events call this.
     bool (*is_loaded)(const Callee& callee);
     std::atomic<std::uint32_t> holders{0};
 
@@ -32,7 +34,8 @@ struct Callee {
     }
 };
 
-/// What a `std::function<R(A...)>`, or the like, stores in order to call a script.
+/// The function object that a `std::function<R(A...)>`, or the like, stores in order to call a
+/// script.
 template <class R, class... A>
 class Forwarder {
 public:
@@ -87,8 +90,12 @@ private:
 
 } // namespace script
 
-/// Whether a script gave the same function for both, as it does when it subscribes and later
-/// unsubscribes. It is false if either holds anything else, or nothing.
+/// Returns true if both came from the same function of a script, as they do when it subscribes and
+/// later unsubscribes. Use it to find the listener to remove from a list. It returns false if
+/// either is empty, or is not a script's.
+///
+/// The function type needs `target<T>()`, which some lack when RTTI is off. So does C#'s `-=` on a
+/// `std::function` property.
 template <template <class> class Function, class R, class... A>
 bool same_callback(const Function<R(A...)>& left, const Function<R(A...)>& right) {
     const auto* const first = left.template target<script::Forwarder<R, A...>>();

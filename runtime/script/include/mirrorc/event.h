@@ -24,7 +24,7 @@ struct Subscription {
 
 } // namespace detail
 
-/// Names one subscription. It may outlive its event, and destroying it does not disconnect.
+/// Identifies one subscription. It may outlive its event, and destroying it does not disconnect.
 class Connection {
 public:
     Connection() = default;
@@ -50,8 +50,8 @@ private:
 
 namespace detail {
 
-/// All the data of an `Event`, for the bindings, which do not know its arguments. The runtime makes
-/// the entries, so that one that is disconnected may outlive the library that subscribed.
+/// All the data of an `Event`, for the bindings, which do not know its arguments. The runtime
+/// allocates the entries, so that one that is disconnected may outlive the library that subscribed.
 class Subscribers {
 public:
     using List = std::vector<std::shared_ptr<Subscription>>;
@@ -62,14 +62,14 @@ public:
     MIRRORC_API void remove(const script::Callee& script) const;
     MIRRORC_API std::size_t count() const;
 
-    /// It stays as it is for as long as the caller holds it. It may be null.
+    /// Returns the list, which does not change while the caller has it. It may be null.
     std::shared_ptr<const List> list() const { return list_; }
 
 private:
     std::shared_ptr<List> list_;
 };
 
-/// Those of the `Event` at this address.
+/// Returns the subscribers of the `Event` at this address.
 inline Subscribers& subscribers_of(void* event) {
     return *static_cast<Subscribers*>(event);
 }
@@ -79,6 +79,19 @@ inline Subscribers& subscribers_of(void* event) {
 /// An event that any number of C++ functions and scripts can subscribe to. A copy starts with the
 /// same subscriptions, so an object keeps them wherever a container puts it. It is not safe to use
 /// one event from several threads at once.
+///
+/// - An event must be a field, which may be static. For a list of events, put the event in a
+///   struct.
+/// - Every handler receives the arguments, so pass a type that cannot be copied by `const&`.
+/// - If a handler throws or a script fails, the remaining handlers do not run.
+/// - A script's subscription ends with its VM or assembly. Disconnect a C++ handler before its
+///   library unloads.
+/// - Assigning an event replaces its subscriptions. Subscribing to a copy, such as one that a
+///   function returns, does not affect the original.
+/// - An event is never saved or replicated. A load, a patch or a delta keeps the subscriptions,
+///   unless it replaces the object that contains the event.
+/// - In C#, `+=` and `-=` work even on a read-only object, and `-=` does nothing once the object is
+///   gone.
 template <class... Args>
 class Event {
 public:
@@ -104,14 +117,14 @@ public:
                 continue;
             if (running.script)
                 script::Forwarder<void, Args...>{*running.script}(
-                    static_cast<Lent<Args>>(arguments)...);
+                    static_cast<HandlerArgument<Args>>(arguments)...);
             else
                 (*static_cast<Handler*>(running.handler.get()))(
-                    static_cast<Lent<Args>>(arguments)...);
+                    static_cast<HandlerArgument<Args>>(arguments)...);
         }
     }
 
-    /// How many subscriptions it has.
+    /// Returns the number of subscriptions.
     std::size_t size() const { return subscribers_.count(); }
     /// Returns true if it has any subscription.
     explicit operator bool() const { return size() != 0; }
@@ -119,9 +132,9 @@ public:
 private:
     /// Each handler gets its own copy of an argument that is passed by value.
     template <class Arg>
-    using Lent = std::conditional_t<std::is_reference_v<Arg>, Arg, const Arg&>;
+    using HandlerArgument = std::conditional_t<std::is_reference_v<Arg>, Arg, const Arg&>;
 
-    /// To listen does not change the object that has the event.
+    /// This is mutable, because subscribing does not change the object that has the event.
     mutable detail::Subscribers subscribers_;
 };
 

@@ -1,4 +1,13 @@
-// GLM's vectors, quaternion and matrices for reflection and scripts. Name it in a `[[bind]]`.
+// GLM's vectors, quaternion and matrices for reflection and scripts. Name this header in a
+// `[[bind]]`. It reflects `glm::vec2`, `vec3`, `vec4`, `ivec2`, `ivec3`, `quat`, `mat3` and `mat4`
+// as values with GLM's constructors and operators, so your properties and functions can use them.
+//
+// - In Luau, `vec2` and `vec3` are the built-in `vector`.
+// - In C#, write a scalar on the right: `v * 2`.
+// - The fields of a matrix are its columns, `c0` to `c3`.
+// - To add a function, write an inline one in your own header, and list that in `more_headers`.
+// - Options that change GLM's layout, such as `GLM_FORCE_DEFAULT_ALIGNED_GENTYPES`, cause a compile
+//   error.
 //
 // GLM is made of templates, which scripts cannot call. So each struct here describes the class that
 // its `MirrorcStandsFor` names, and each function calls one instance of a template.
@@ -9,7 +18,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/quaternion.hpp>
 
-// The arguments of these macros are types, which cannot stand in parentheses.
+// The arguments of these macros are types, which cannot be put in parentheses.
 // NOLINTBEGIN(bugprone-macro-parentheses)
 
 namespace mirrorc::glm_preset {
@@ -153,7 +162,7 @@ MIRRORC_VECTOR(glm::vec3)
 MIRRORC_VECTOR(glm::vec4)
 MIRRORC_BINARY(glm::vec3, cross, glm::vec3, glm::vec3)
 
-// They have no division, which would let a script stop the program with a zero.
+// Integer vectors have no division, because a script could crash the program by dividing by zero.
 MIRRORC_ARITHMETIC(glm::ivec2, int)
 MIRRORC_ARITHMETIC(glm::ivec3, int)
 

@@ -1,4 +1,17 @@
-// How a host tells scripts, in any language, that an object is going away.
+// How a host tells scripts, in any language, that an object which they have borrowed is going away.
+//
+// Without `invalidate` or `mirrorc::Tracked`, the runtime notices only these cases:
+//
+// - A function returned a pointer to a part of `this`, or to something that one of its properties
+//   contains or owns. The reference expires when the object is no longer there, whoever removed it.
+// - A function returned a pointer to anything else, and the script owns `this`. The reference keeps
+//   `this` alive, and expires with it.
+// - A script removes, replaces or disposes of the object. The reference expires at that moment.
+//
+// In every other case, freeing the object leaves the script with a dangling pointer. So do not
+// reflect a library function that frees one object, such as Box2D's `DestroyBody`, through an
+// alias. Export your own function that calls `invalidate` first, or bind the library with
+// `[[bind]]`.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -10,25 +23,28 @@ namespace mirrorc {
 
 namespace script {
 
-/// Ends the references to whatever starts in these bytes. If `cpp_id` names the reflected class
-/// that lies there, a larger object that merely has it as its first member is spared.
+/// Expires the references to every object that starts in these bytes. If `cpp_id` names the
+/// reflected class that is there, a larger object that merely has it as its first member is spared.
 MIRRORC_API void end_range(const void* start, std::size_t size, std::uint64_t cpp_id = 0);
 
-/// The same for objects that live on elsewhere. What they keep is kept until its VM closes.
+/// Does the same for objects that are moving to another address. The scripts' objects that they
+/// keep are kept until their VM closes.
 MIRRORC_API void moving(const void* start, std::size_t size, std::uint64_t cpp_id = 0);
 
 } // namespace script
 
-/// Call it before destroying an object that scripts may have been lent. Their next use of
-/// it, of a part of it, or of what its properties alone own, is then an error. Given a pointer of
-/// any kind, it means the target.
+/// Expires scripts' references to an object, in every language and VM. Call it before you destroy
+/// an object that scripts may have borrowed. It also covers the object's bases, its members, and
+/// everything of which it is the only owner. If `object` is a pointer of any kind, it applies to
+/// the target.
 MIRRORC_API void invalidate(Ref object);
 
-/// The same for an object that lives on at another address. The script's objects that it points to
-/// then stay alive, since the moved object still points to them.
+/// Does the same for an object that you are about to move to another address. The scripts' objects
+/// that it points to stay alive, since the moved object still points to them. A pool that often
+/// moves its objects should give out handles instead.
 MIRRORC_API void invalidate_before_move(Ref object);
 
-/// Does the same for the object at this address, whose class need not be reflected. It ignores
+/// Calls `invalidate` for the object at this address, whose class need not be reflected. It ignores
 /// null.
 template <class T>
 void invalidate(const T* object) {

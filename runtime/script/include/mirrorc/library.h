@@ -1,4 +1,4 @@
-// What the bindings of a `[[bind]]` pass to a library's functions in place of a script's values.
+// Converts a script's values to those that the functions of a `[[bind]]` library take.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -22,8 +22,8 @@ MIRRORC_QUIET_BEGIN
 
 namespace mirrorc::library {
 
-/// What scripts see in place of a class that is only declared. No such object exists: a pointer to
-/// one is a pointer to a `T`.
+/// The type that scripts see in place of a class that is only declared. No such object exists: a
+/// pointer to one is a pointer to a `T`.
 template <class T>
 struct Opaque {
     Opaque() = delete;
@@ -31,7 +31,7 @@ struct Opaque {
     Opaque& operator=(const Opaque&) = delete;
 };
 
-/// Casts between a pointer and the number or the `Opaque` that stands for it.
+/// Casts between a pointer and the number or the `Opaque` that represents it.
 template <class To, class From>
 To cast(From value) {
     if constexpr (std::is_pointer_v<To> && std::is_pointer_v<From>)
@@ -42,12 +42,12 @@ To cast(From value) {
         return reinterpret_cast<std::uintptr_t>(value);
 }
 
-/// Ends scripts' references to the objects that a library is likely to destroy along with this one.
-/// `owner` is spared.
+/// Expires scripts' references to the objects that a library is likely to destroy along with this
+/// one. `owner` is spared.
 MIRRORC_API void end_dependents(Ref object, const void* owner);
 
-/// Ends every script's reference to an object that the library is about to destroy. `owner` is the
-/// object whose method does so.
+/// Expires every script's reference to an object that the library is about to destroy. `owner` is
+/// the object whose method does so.
 template <class T>
 T* release(T* object, const void* owner = nullptr) {
     if (const Type* const type = object ? detail::registered_type<std::remove_cv_t<T>>() : nullptr)
@@ -61,10 +61,10 @@ T* address_or_null(std::optional<T>& value) {
     return value ? &*value : nullptr;
 }
 
-/// Lends a string to a function as room to write text in, and ends it where that text ends.
+/// Passes a string to a function as a buffer for text, and afterwards cuts it where that text ends.
 class TextBuffer {
 public:
-    /// The room that is asked for, or more if the text needs it.
+    /// Returns the size that is asked for, or more if the text needs it.
     template <class Size>
     static std::size_t size_for(const std::string& text, Size asked) {
         const std::size_t needed = std::strlen(text.c_str()) + 1;
@@ -109,7 +109,7 @@ inline bool prints_one_number(const char* format, bool is_integer) {
     return true;
 }
 
-/// With exceptions off it aborts.
+/// Throws `std::invalid_argument`, or aborts if exceptions are off.
 [[noreturn]] inline void refuse(const std::string& message) {
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
     throw std::invalid_argument(message);
@@ -126,7 +126,7 @@ inline const char* number_format(const char* format, bool is_integer) {
     return format;
 }
 
-/// The elements of a list, of which the function will use `length`.
+/// Returns the elements of a list, after checking that it has at least `length`.
 template <class List, class Length>
 auto* at_least(List& list, Length length) {
     const auto needed = static_cast<double>(length);
@@ -145,14 +145,14 @@ Index below(Index index, Length length) {
     return index;
 }
 
-/// A function that takes its elements in pairs may look past the first zero.
+/// Appends two zeros, since a function that takes its elements in pairs may read past the first.
 template <class List>
 List with_zeros(List list) {
     list.resize(list.size() + 2);
     return list;
 }
 
-/// Lends a function room for a pointer, and copies the array that it leads to after the call.
+/// Receives a pointer from a function, and copies the array that it points to after the call.
 template <class Pointer, class List, class Length>
 struct Received {
     Pointer* address() { return &first; }
@@ -172,7 +172,7 @@ Received<std::remove_pointer_t<Address>, List, Length> receive(List& list, Lengt
     return {list, length};
 }
 
-/// Gives `call` a `va_list` of the arguments that follow it.
+/// Passes `call` a `va_list` of the arguments that follow it.
 template <class Call>
 void with_va_list(const Call* call, ...) { // NOLINT(cert-dcl50-cpp)
     std::va_list list;
@@ -181,35 +181,36 @@ void with_va_list(const Call* call, ...) { // NOLINT(cert-dcl50-cpp)
     va_end(list);
 }
 
-/// Gives `call` a `va_list` that holds one string.
+/// Passes `call` a `va_list` that contains one string.
 template <class Call>
 void with_text(const std::string& text, const Call& call) {
     library::with_va_list(&call, text.c_str());
 }
 
-/// The user's pointer for a callback that the library uses only during the call.
+/// Returns the user pointer for a callback that the library uses only during the call.
 template <class Function>
 void* lend(const Function& callback) {
     return const_cast<Function*>(&callback);
 }
 
-/// The same for one that it may store. Nothing tells when it lets go, so the copy stays for good.
+/// Returns the user pointer for a callback that the library may store. Nothing says when it has
+/// finished with it, so the copy is never freed.
 template <class Function>
 void* keep(const Function& callback) {
     struct Kept {
         Function callback;
         Kept* earlier;
     };
-    // The list shows a leak checker that these are meant to stay.
+    // The list shows a leak checker that these are kept on purpose.
     static std::atomic<Kept*> last{nullptr};
     auto* const kept = new Kept{callback, nullptr};
     kept->earlier = last.exchange(kept);
     return &kept->callback;
 }
 
-/// The length of text or a list that ends in a zero.
+/// A tag that replaces the length of text or a list that ends in a zero.
 struct Terminated {};
-/// In place of a length, for a pointer to one number.
+/// A tag that replaces the length for a pointer to one number.
 struct One {};
 
 /// Copies the text or the array that a function returns, and then hands it to `free`. The length
@@ -252,8 +253,8 @@ MIRRORC_HIDDEN detail::Real find_real(const void* object) {
     return whole;
 }
 
-/// Finds the class of an object among those that derive from `T`, each of which stands before its
-/// own bases.
+/// Finds the class of an object among those that derive from `T`, each of which is listed before
+/// its own bases.
 template <class T, class... Derived>
 constexpr detail::Real (*real_among)(const void*) = &find_real<T, Derived...>;
 #else

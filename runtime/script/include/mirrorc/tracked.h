@@ -1,4 +1,4 @@
-// A base class for objects that scripts may be lent. Marked headers include this, so it is small.
+// A base class for objects that scripts may borrow. Generated headers include this, so it is small.
 #pragma once
 
 #include <mirrorc/config.h>
@@ -10,8 +10,10 @@ struct TrackedAccess;
 }
 
 /// A base class for objects that C++ may destroy while scripts still refer to them. Its destructor
-/// ends every script's reference to the object, so that the next use is an error of the script. A
-/// copy is another object, to which no script refers yet.
+/// expires every script's reference to the object, so that the next use is an error in the script.
+///
+/// It adds eight bytes and no virtual function, and it can be a private base. A marked header gets
+/// it from its generated header. A copy is another object, to which no script refers yet.
 class MIRRORC_API Tracked {
 public:
     Tracked() = default;
@@ -44,7 +46,7 @@ private:
     /// one.
     void mirrorc_pass_on() const noexcept;
 
-    // Where the whole object lies around this base. They are set when it is first lent.
+    // These locate the whole object around this base. They are set when a script first borrows it.
     mutable unsigned mirrorc_offset_ = 0;
     mutable unsigned mirrorc_size_ = 0;
 };

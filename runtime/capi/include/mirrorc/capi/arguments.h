@@ -1,5 +1,5 @@
 // How a C argument becomes the C++ value that a thunk takes. Each class is constructed from the
-// argument, and gives the `address()` of the value.
+// argument, and its `address()` returns the address of the value.
 #pragma once
 
 #include <mirrorc/capi.h>
@@ -8,7 +8,7 @@
 
 namespace mirrorc::capi {
 
-/// Turns a pointer of C's into one of C++'s, or back.
+/// Casts a pointer of the C ABI to a C++ pointer, or back.
 template <class Pointer>
 Pointer pointer(const volatile void* address) {
     return static_cast<Pointer>(const_cast<void*>(address));
@@ -81,7 +81,7 @@ struct Text<T, true> {
     }
     void* address() { return detail::address_of(value); }
 
-    /// A view points into these.
+    /// If `value` is a view, it points into this.
     std::string units;
     T value = T();
 };
@@ -95,7 +95,7 @@ struct Bytes {
     alignas(T) unsigned char bytes[sizeof(T)];
 };
 
-/// Such bytes where they lie if they are aligned, and otherwise a copy that is written back.
+/// Uses a script's value in place if it is aligned. Otherwise it uses a copy, and writes that back.
 template <class T>
 class InPlace {
 public:

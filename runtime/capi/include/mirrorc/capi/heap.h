@@ -122,7 +122,7 @@ public:
     ~Allocation();
 
     void* storage() const { return memory_; }
-    /// Stores its address in the pointer at `result`, whose holder is to free it.
+    /// Stores its address in the pointer at `result`. The caller must then free it.
     void give(void* result);
 
 private:

@@ -9,9 +9,9 @@
 
 namespace mirrorc::capi {
 
-/// Copies text to where it lasts until the thread's next call.
+/// Copies text to a buffer that is valid until the thread's next call.
 MIRRORC_API mirrorc_text keep(std::string_view text);
-/// The same for the code units of any string, which it gives as UTF-8.
+/// Does the same for the code units of any string, which it converts to UTF-8.
 MIRRORC_API mirrorc_text keep(std::string_view units, std::size_t unit_size);
 
 /// Stores a number, a string, a raw pointer or a value struct. The C type tells which it is.
@@ -37,7 +37,7 @@ struct Nothing {
     static void give(std::nullptr_t) {}
 };
 
-/// What is returned by value and copied out.
+/// A result that is returned by value and copied out.
 template <class T>
 class Value {
 public:
@@ -64,7 +64,7 @@ private:
     bool is_constructed_ = false;
 };
 
-/// What is returned by reference and copied out.
+/// A result that is returned by reference and copied out.
 template <class T>
 struct Referent {
     void* storage() { return &address; }
@@ -96,7 +96,7 @@ struct Box : Allocation {
     Box() : Allocation(box_heap(), sizeof(T), alignof(T)) {}
 };
 
-/// A new box with a copy of what a span looks at, since that may lie in an argument of the call.
+/// A new box with a copy of a span's elements, since those may be in an argument of the call.
 template <class S>
 class Elements {
 public:

@@ -1,4 +1,4 @@
-// How a managed language makes run-time types of its classes. Generated code includes this.
+// How a managed language turns its classes into reflected types. Generated code includes this.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -10,8 +10,8 @@
 
 namespace mirrorc::capi {
 
-/// For `mirrorc_table::subclass`. The language deletes its objects through `Subclass`, so it is
-/// null without a virtual destructor.
+/// Returns the value of `mirrorc_table::subclass`. It is null without a virtual destructor, since
+/// the language deletes its objects through a pointer to their base.
 template <class Subclass, class Native>
 constexpr const script::NativeBase* subclass_of() {
     if constexpr (__has_virtual_destructor(Native) && detail::is_valid<NewAndDelete, Subclass>)

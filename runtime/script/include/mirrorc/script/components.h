@@ -1,4 +1,5 @@
-// What every script language must know of components, which move whenever their pool changes.
+// The questions that every script language asks about components, which move whenever their pool
+// changes.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -7,15 +8,15 @@
 
 namespace mirrorc::script {
 
-/// The component in whose own bytes a value lies.
+/// The component whose own bytes contain a value.
 struct Enclosing {
-    /// Null if there is none.
+    /// This is null if no component contains the value.
     Pool* pool = nullptr;
     Entity entity = 0;
     Ref component;
 };
 
-/// It asks each pool whose type is large enough, and that of the value's own type first.
+/// Asks the pool of the value's own type first, and then each pool whose type is large enough.
 MIRRORC_API Enclosing find_enclosing(const World& world, Ref value);
 
 enum class PoolEdit : std::uint8_t { Adds, Removes };

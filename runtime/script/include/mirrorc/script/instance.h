@@ -11,8 +11,8 @@ namespace mirrorc::script {
 
 struct Class;
 
-/// A member of each such object. The fields lie in a block of their own, so a reload can change
-/// them while the object keeps its address.
+/// A member of each object of a script class. The fields are in a separate block of memory, so a
+/// reload can change them while the object keeps its address.
 class MIRRORC_API Instance {
 public:
     Instance() = default;
@@ -26,17 +26,17 @@ public:
     Ref object() const { return Ref(object_, *type_); }
     /// The `mirrorc_link` of the generated subclass.
     void* link() const { return link_; }
-    /// The block. Each of `fields_of(type())` lies at its `offset` in it.
+    /// The block of fields. Each of `fields_of(type())` is at its `offset` in it.
     void* fields() const { return fields_; }
-    /// Gives every value in the block to `Language::write`.
+    /// Passes every value in the block to `Language::write`.
     void write_fields();
 
-    /// For the language's own use, such as the script's half of the object.
+    /// The language may use this as it likes, such as for the script's half of the object.
     void* peer = nullptr;
-    /// True during `Language::attach` if the object is new, and is no copy.
+    /// This is true during `Language::attach` if the object is new, and is not a copy.
     bool has_defaults = false;
 
-    // For `Scripted`.
+    // Only `Scripted` calls these.
     void begin(const Shape& type, void* object, void* link, const Instance* original);
     void assign(const Instance& source);
 
@@ -47,14 +47,15 @@ private:
     void* object_ = nullptr;
     void* link_ = nullptr;
     void* fields_ = nullptr;
-    /// Its place among the objects of its class.
+    /// Its index among the objects of its class.
     std::size_t position_ = 0;
 };
 
-/// How one language derives from one `REFLECT(Scriptable)` class. `native_base` gives it.
+/// Describes how one language derives from one `REFLECT(Scriptable)` class. `native_base` returns
+/// it.
 struct NativeBase {
     Base base;
-    /// Leads from an object to the block of its fields.
+    /// Returns the block of an object's fields.
     void* (*fields)(void* object);
     /// Deletes an object that `Operation::New` has made, given the address of its native base.
     void (*destroy)(void* base);
@@ -63,7 +64,8 @@ struct NativeBase {
     std::uint32_t alignment;
 };
 
-/// `Subclass` forwards the virtual functions to a script through its `mirrorc_link`.
+/// The real C++ class of an object of a script class. `Subclass` forwards the virtual functions to
+/// a script through its `mirrorc_link`.
 template <class Subclass>
 struct MIRRORC_HIDDEN Scripted final : Subclass {
     detail::Real MirrorcReal() const override { return {&mirrorc_instance.type(), this}; }
@@ -123,8 +125,8 @@ struct MIRRORC_HIDDEN NativeBaseOf {
                                          alignof(Made)};
 };
 
-/// `Subclass` must not be `final`. It is null unless `Native` has a default constructor, and a
-/// `GENERATED_BODY()` through which an object can tell its real type.
+/// Returns null unless `Native` has a default constructor, and a `GENERATED_BODY()` through which
+/// an object can tell its dynamic type. `Subclass` must not be `final`.
 template <class Subclass, class Native>
 constexpr const NativeBase* native_base() {
     if constexpr (std::is_default_constructible_v<Subclass> &&

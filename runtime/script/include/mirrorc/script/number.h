@@ -12,7 +12,7 @@
 
 namespace mirrorc::script {
 
-/// Any integer, as a sign and the bits that it has in 64.
+/// Any integer, as its sign and its 64 bits in two's complement.
 struct Integer {
     std::uint64_t bits;
     bool negative;
@@ -31,12 +31,12 @@ struct Integer {
     }
 };
 
-/// How a conversion went. After any but the first two, nothing was stored.
+/// The outcome of a conversion. Only the first two store a value.
 enum class Fit : std::uint8_t {
     Exact,
     Rounded,
     NotWhole,
-    /// A double so large that it stands for several integers.
+    /// The double is so large that several integers round to it.
     MayBeRounded,
     OutOfRange,
     NotAnEnumerator,
@@ -46,15 +46,15 @@ constexpr bool fits(Fit fit) {
     return fit <= Fit::Rounded;
 }
 
-/// What follows the number in a message, such as " is out of range".
+/// Returns the text that follows the number in a message, such as " is out of range".
 MIRRORC_API const char* describe(Fit fit);
 
-/// Whether a double can tell it from its neighbours.
+/// Whether a double can tell this integer from its neighbours.
 constexpr bool is_exact_double(Integer value) {
     return value.magnitude() < std::uint64_t{1} << std::numeric_limits<double>::digits;
 }
 
-/// `T` is any arithmetic type. A `bool` takes 0 and 1.
+/// Converts an integer to any arithmetic type. A `bool` takes 0 and 1.
 template <class T>
 MIRRORC_INLINE Fit convert(Integer value, T& out) {
     constexpr int digits = std::numeric_limits<T>::digits;
@@ -109,14 +109,16 @@ MIRRORC_INLINE Fit convert(double value, T& out) {
     }
 }
 
-/// `kind` is that of a number or `Boolean`. With null for `data` it only tells how it would go.
+/// Converts a value to a number or a `Boolean` of this `kind`. If `data` is null, it only returns
+/// the outcome.
 MIRRORC_API Fit store(void* data, Kind kind, double value);
 MIRRORC_API Fit store(void* data, Kind kind, Integer value);
-/// The same for a number or an enum. An enum takes an enumerator, or for a `BitMask` a combination.
+/// Does the same for a number or an enum. An enum takes an enumerator, or for a `BitMask` a
+/// combination.
 MIRRORC_API Fit store(void* data, const Shape& shape, double value);
 MIRRORC_API Fit store(void* data, const Shape& shape, Integer value);
 
-/// `kind` is that of an integer or `Boolean`.
+/// Reads an integer or a `Boolean` of this `kind`.
 MIRRORC_API Integer load_integer(const void* data, Kind kind);
 
 inline double load_floating(const void* data, Kind kind) {

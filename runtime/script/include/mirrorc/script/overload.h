@@ -9,22 +9,22 @@
 
 namespace mirrorc::script {
 
-/// What passing an argument takes. An overload costs the sum over its arguments.
+/// The cost of passing an argument. An overload costs the sum over its arguments.
 using Cost = std::uint64_t;
 
 namespace cost {
 
 inline constexpr Cost exact = 0;
-/// It only tells `const` and references apart, so any conversion weighs more than many of these.
+/// This only tells `const` and references apart, so any conversion weighs more than many of these.
 inline constexpr Cost qualification = 1;
 inline constexpr Cost promotion = 1 << 10;
 inline constexpr Cost conversion = 2 * promotion;
-/// From an integer to a float.
+/// The cost of passing an integer as a float.
 inline constexpr Cost other_family = 4 * promotion;
-/// To a class that only the real type of the object allows.
+/// The cost of passing an object as a class that only its dynamic type allows.
 inline constexpr Cost downcast = 256 * promotion;
 inline constexpr Cost into_optional = 512 * promotion;
-/// For each overload that the project's policy prefers to this one.
+/// This is added for each overload that the project's policy prefers to this one.
 inline constexpr Cost outranked = Cost{1} << 30;
 inline constexpr Cost rounded = Cost{1} << 40;
 inline constexpr Cost impossible = ~Cost{0};
@@ -35,13 +35,13 @@ constexpr Cost add(Cost left, Cost right) {
 
 } // namespace cost
 
-/// For a script's number, which has no C++ type. A whole one goes to an `int`, then to a 64-bit
-/// integer, another integer, a `double` and a `float`. Any other goes to a `double` first.
+/// Returns the cost of a script's number, which has no C++ type. A whole number prefers an `int`,
+/// then a 64-bit integer, another integer, a `double` and a `float`. Any other prefers a `double`.
 MIRRORC_API Cost cost_of_number(const Shape& wanted, double value);
 MIRRORC_API Cost cost_of_number(const Shape& wanted, Integer value);
 
-/// For an object that is known to be a `wanted`. A nearer base costs less, with room for a
-/// `cost::promotion` between two steps.
+/// Returns the cost of an object that is known to be a `wanted`. A nearer base costs less, with
+/// room for a `cost::promotion` between two levels.
 MIRRORC_API Cost cost_of_object(const Shape& given, const Shape& wanted);
 
 /// Keeps the cheapest of the overloads that it is offered, and of equal ones the first.

@@ -10,31 +10,33 @@ namespace mirrorc::script {
 
 enum class Step : std::uint8_t { Enter, Skip, Stop };
 
-/// Shows `visit` the value, and then the parts of whatever it enters: the properties of an object
-/// where they lie, the keys and elements of a container, the target of a pointer. The target of a
-/// pointer that is not unique is shown once. No getter is called. Gives whether `visit` stopped it.
+/// Passes `visit` the value, and then the parts of whatever it enters: the stored properties of an
+/// object, the keys and elements of a container, and the target of a pointer. The target of a
+/// pointer that is not unique is visited once. No getter is called. It returns whether `visit`
+/// stopped the walk.
 MIRRORC_API bool walk(Ref value, Callback<Step(Ref part)> visit);
 
-/// The same, with the innermost property that each part lies in, or null.
+/// Does the same, and also passes the innermost property that contains each part, or null.
 MIRRORC_API bool walk_with_properties(Ref value, Callback<Step(Ref part, const Property*)> visit);
 
-/// Whether a value of this shape holds nothing but numbers and text.
+/// Whether a value of this shape contains nothing but numbers and text.
 MIRRORC_API bool is_flat(const Shape& shape);
 
 /// Whether such a value may own, outside its own bytes, an object that a script can refer to.
 MIRRORC_API bool owns_objects(const Shape& shape);
 
-/// Whether a variant lies in the own bytes of such a value. What lies in it can change its type.
+/// Whether such a value contains a variant within its own bytes. A part of a variant can change its
+/// type.
 MIRRORC_API bool holds_variant(const Shape& shape);
 
-/// Whether `part` lies in an alternative of such a variant.
+/// Whether `part` is inside an alternative of such a variant.
 MIRRORC_API bool lies_in_variant(Ref value, Ref part);
 
 /// Memory that a value owns outside its own bytes.
 struct Block {
-    /// The first of the values that lie there side by side.
+    /// The first of the adjacent values that are stored there.
     Ref first;
-    /// In bytes.
+    /// The size of the block in bytes.
     std::size_t size;
     /// The outermost shared pointer on the way to it, if there is one.
     Ref sharer;
@@ -45,9 +47,9 @@ struct Block {
     }
 };
 
-/// Whether `test` holds for any block that the value owns, at any depth. What the smart pointers
-/// among its unmarked members own is included. The target of a shared pointer counts if
-/// `follows_shared` is set, or if the pointer is its only owner.
+/// Whether `test` is true for any block that the value owns, at any depth. That includes the
+/// targets of the smart pointers among its unmarked members. The target of a shared pointer counts
+/// if `follows_shared` is set, or if the pointer is its only owner.
 MIRRORC_API bool any_owned(Ref value, bool follows_shared, Callback<bool(const Block&)> test);
 
 } // namespace mirrorc::script
