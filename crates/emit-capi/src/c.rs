@@ -19,26 +19,26 @@ pub fn scalar(scalar: Scalar) -> &'static str {
     }
 }
 
-/// A name that is no keyword of C and no name of the ABI's own.
+/// Changes a name that is a keyword of C, or that the ABI uses for a parameter of its own.
 pub fn name(name: &str) -> String {
     let taken = ["restrict", "typeof", "typeof_unqual", "self", "script", "result"];
     if taken.contains(&name) { format!("{name}_") } else { name.to_owned() }
 }
 
-/// Remembers the structs that it has named, since they must be declared first.
+/// Spells C types, and remembers the structs that it has named, since they must be declared first.
 #[derive(Default)]
 pub struct CTypeSpeller<'a> {
     named: Vec<(&'a TypeDef, String)>,
 }
 
-/// Each parameter has its name after its type.
+/// The result and the parameters of a C function. Each parameter has its name after its type.
 pub struct CSignature {
     pub result: String,
     pub parameters: Vec<String>,
 }
 
 impl<'a> CTypeSpeller<'a> {
-    /// Sorted, and each once.
+    /// Returns the names of the structs, sorted and without repeats.
     pub fn structs(self) -> Vec<String> {
         let mut names: Vec<_> = self.named.into_iter().map(|(_, name)| name).collect();
         names.sort_unstable();
@@ -54,7 +54,7 @@ impl<'a> CTypeSpeller<'a> {
         &self.named[position].1
     }
 
-    /// `rest` follows the type.
+    /// Spells a type, followed by the two strings of `rest`.
     fn spell(&mut self, ty: CType<'a>, rest: [&str; 2]) -> String {
         let (constant, name, pointer) = match ty {
             CType::Number(kind) => ("", scalar(kind), ""),
@@ -70,7 +70,7 @@ impl<'a> CTypeSpeller<'a> {
         [constant, name, pointer, rest[0], rest[1]].concat()
     }
 
-    /// `argument` names the argument at an index.
+    /// Spells an entry's signature. `argument` returns the name of the argument at an index.
     pub fn signature(
         &mut self,
         table: &AbiTable<'a>,

@@ -12,7 +12,7 @@ use mirrorc_model::{Passing, Receiver};
 
 pub const CAPI: &str = "mirrorc::capi::";
 
-/// Why the function can only fail, if that is so. Its parameters then need no names.
+/// Returns the reason if the function can only fail. Its parameters then need no names.
 pub fn refusal(class: Option<&BoundClass>, call: &AbiCall) -> Option<String> {
     let reason = match call.action {
         Action::Virtual(it) if it.private => "the function is private to a base",
@@ -70,7 +70,7 @@ pub fn body(out: &mut Writer, plan: &Plan, holder: &Holder, call: &AbiCall) {
     }
 }
 
-/// Gives the address of the variable that `reader` reads.
+/// Writes the body of a function that returns the address of the variable which `reader` reads.
 pub fn address(out: &mut Writer, holder: &Holder, reader: Action) {
     let scope = match (reader, reader.method()) {
         (Action::Free(export), _) => holder.export_scope(export),
@@ -80,7 +80,8 @@ pub fn address(out: &mut Writer, holder: &Holder, reader: Action) {
     put!(out, "return {CAPI}variable_of({}::{scope}::thunk);", holder.name);
 }
 
-/// The address of the object. A script's value need not be aligned, and C++ gets one that is.
+/// Returns the expression for the object's address. A script's value struct may be unaligned, so
+/// C++ may get an aligned copy.
 pub fn aligned_self(holder: &Holder, is_const: bool) -> String {
     if holder.class.is_some_and(|class| class.semantics == Semantics::Reference) {
         return "self".to_owned();
@@ -96,7 +97,7 @@ fn object(holder: &Holder, call: &AbiCall) -> String {
     }
 }
 
-/// `result` names a class of `mirrorc::capi::out`.
+/// Writes a call of the thunk in `scope`. `result` names a class of `mirrorc::capi::out`.
 fn through_thunk(
     out: &mut Writer,
     plan: &Plan,
@@ -119,7 +120,7 @@ fn through_thunk(
     out.indented(|out| put!(out, "{});", values.join(", ")));
 }
 
-/// The class of `mirrorc::capi::in` that makes a `cpp` of a C argument.
+/// Returns the class of `mirrorc::capi::in` that converts a C argument to the type `cpp`.
 pub fn converter(plan: &Plan, crossing: Crossing, cpp: &str) -> String {
     let class = match (crossing.wire, crossing.passing) {
         (Wire::Object(_) | Wire::Boxed, _) => return format!("{CAPI}in::Address"),

@@ -1,4 +1,4 @@
-//! `<Module>.capi.h`.
+//! Writes `<Module>.capi.h`.
 
 use crate::c::{self, CTypeSpeller};
 use mirrorc_emit::escape::{c_string, line_comment};
@@ -15,7 +15,7 @@ pub fn file(module: &Module, plan: &Plan, tables: &[AbiTable]) -> GeneratedFile 
     let mut structs = structs.concat();
     structs.sort_unstable();
     structs.dedup();
-    // C99 allows no second typedef.
+    // C99 allows no second typedef, so the structs that a dependency declares are left out.
     let needed = plan.classes.iter().map(|class| class.def);
     for declared in needed.filter(|def| module.depends.contains(&def.module)).map(names::of_type) {
         structs.binary_search(&declared).into_iter().for_each(|found| _ = structs.remove(found));
@@ -72,7 +72,7 @@ fn enumeration(out: &mut Writer, def: &TypeDef) {
     }
 }
 
-/// Defines the value structs inside it first.
+/// Defines a value struct, after the value structs that it contains.
 fn value_struct<'a>(
     out: &mut Writer,
     plan: &'a Plan,
@@ -120,7 +120,7 @@ fn value_struct<'a>(
                 put!(out, "unsigned char mirrorc_bytes_{from}[{}];", to - from);
             }
         };
-        // Of the members of a union, the first. The others have their functions.
+        // Only the first member of a union is declared. C uses the others through their functions.
         for (property, declaration, size) in &members {
             if property.offset >= end {
                 pad(out, end, property.offset);
@@ -133,13 +133,13 @@ fn value_struct<'a>(
     out.line("#pragma pack(pop)");
 }
 
-/// The widest that leaves each member where C++ has it.
+/// Returns the widest packing that leaves each member at its C++ offset.
 fn packing(members: &[(&mirrorc_model::Property, String, u64)]) -> u64 {
     let unaligned = members.iter().any(|it| it.0.storage == mirrorc_model::Storage::Unaligned);
     if unaligned { 1 } else { 8 }
 }
 
-/// Gives the declarations, and the structs that they name.
+/// Returns the declarations of a table's functions, and the structs that they name.
 fn functions(table: &AbiTable) -> (String, Vec<String>) {
     let (mut out, mut speller) = (Writer::default(), CTypeSpeller::default());
     if !table.entries.is_empty() {

@@ -1,6 +1,6 @@
-//! The struct through which the C functions of one table reach C++. It is a specialisation of
-//! `MirrorcAccess`, which every reflected class befriends. A class's holder inherits the reflection
-//! tables and their thunks, and adds the little that only the C ABI needs.
+//! The *holder* of a table: the struct through which its C functions access C++. It is a
+//! specialisation of `MirrorcAccess`, which every reflected class befriends. A class's holder
+//! inherits the reflection tables and their thunks, and adds the little that only the C ABI needs.
 
 use crate::scripted;
 use mirrorc_emit::cpp::thunk::{Callee, Thunk};
@@ -70,7 +70,7 @@ pub fn scripted_scope(index: Option<usize>) -> String {
     index.map_or("scripted_default".to_owned(), |index| format!("scripted_{index}"))
 }
 
-/// The name of the type of a property that is reached through functions.
+/// The name of the type of a property that is read or written through functions.
 pub fn type_alias(property: &Property) -> String {
     names::of_property("type_of", &property.name)
 }
@@ -85,7 +85,7 @@ fn class_members(out: &mut Writer, group: &HeaderGroup, class: &BoundClass) {
         scripted_thunks(out, group, class);
     }
     if class.semantics != Semantics::Reference {
-        // Scripts copy its bytes, and have its layout built in.
+        // Scripts copy a value struct's bytes, and have its layout built in.
         let message = c_string(&format!("the value struct {} must be plain data", class.def.name));
         put!(out, "static_assert(std::is_trivially_copyable_v<MirrorcType>, {message});");
         confirm::layout(out, class.def);
@@ -133,9 +133,9 @@ fn scripted_thunks(out: &mut Writer, group: &HeaderGroup, class: &BoundClass) {
     }
 }
 
-/// Each is named after its entry.
+/// Writes a constant for each shape that the table needs, named after its entry.
 fn shapes(out: &mut Writer, group: &HeaderGroup, table: &AbiTable) {
-    // A callable must have the form that a script can be stored in.
+    // A callable needs the form in which a script can be stored.
     let shape = |cpp: &str, ty: &Type| {
         let plain = forms::shape(group, cpp, ty);
         plain.replace("mirrorc::form::Callable<", "mirrorc::form::ScriptCallable<")

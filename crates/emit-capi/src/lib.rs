@@ -1,9 +1,9 @@
 //! The flat C ABI: the C++ that defines it, and the C header that declares it.
 //!
-//! | File | Holds | Included by |
+//! | File | Contains | Included by |
 //! |---|---|---|
 //! | `Foo.thunks.cpp` | the C functions of what `Foo.h` declares | one shard, after `Foo.generated.cpp` |
-//! | `<Module>.capi.h` | their declarations, in plain C | whoever wants it |
+//! | `<Module>.capi.h` | their declarations, in plain C | C programs |
 
 mod c;
 mod calls;
@@ -51,7 +51,7 @@ impl Backend for CAbi {
     }
 }
 
-/// Gives the files, and what the unity shards must gain to compile them.
+/// Returns the files, and the additions with which the unity shards compile them.
 fn files(input: &BackendInput) -> (Vec<GeneratedFile>, Vec<Addition>) {
     let BackendInput { model, catalog, due, tables, .. } = *input;
     let plan = input.plan();

@@ -23,7 +23,7 @@ pub fn class(out: &mut Writer, class: &BoundClass) {
 /// The header that a scriptable class's `subclass` needs.
 pub const HEADER: &str = "#include <mirrorc/capi/subclass.h>";
 
-/// The value of `mirrorc_table::subclass`. `holder` names the struct that `class` was written in.
+/// The value of `mirrorc_table::subclass`. `holder` names the struct in which `class` was written.
 pub fn subclass(class: Option<&BoundClass>, holder: &str) -> String {
     match class.filter(|class| class.scriptable) {
         Some(_) => {

@@ -1,4 +1,4 @@
-//! What each unity shard gains. The first also gets the module's one entry point.
+//! The additions to each unity shard. The first shard also gets the module's one entry point.
 
 use mirrorc_emit::{
     Addition, Writer, cpp::include, escape::c_string, header_group::HeaderGroup, put,
@@ -47,7 +47,7 @@ fn entry_point(out: &mut Writer, module: &Module) {
     }
     out.gap();
     let name = &module.name;
-    // Not the module's own macro, which is empty in a static build: this is found by name.
+    // The module's own export macro is empty in a static build, but this must be found by name.
     let head =
         format!("extern \"C\" MIRRORC_EXPORT const mirrorc_bindings* mirrorc_bindings_{name}() {{");
     out.block(head, "}", |out| {

@@ -1,4 +1,4 @@
-//! `Foo.thunks.cpp`.
+//! Writes `Foo.thunks.cpp`.
 
 use crate::c::{CSignature, CTypeSpeller};
 use crate::{calls, holder::Holder, scripted, shards};
@@ -31,7 +31,7 @@ pub fn file<'a>(group: &HeaderGroup, plan: &Plan, tables: &[&AbiTable<'a>]) -> G
     }
     out.line("#include <mirrorc/thunks.h>");
     out.gap();
-    // Before the headers, since a warning about an implicit member points at its class.
+    // This precedes the headers, since a warning about an implicit member points at its class.
     out.line("MIRRORC_QUIET_BEGIN");
     out.gap();
     group.headers.iter().for_each(|header| include(&mut out, &header.include));
@@ -48,7 +48,8 @@ pub fn file<'a>(group: &HeaderGroup, plan: &Plan, tables: &[&AbiTable<'a>]) -> G
     mirrorc_emit::file(group.module, shards::source_file(group.stem), out)
 }
 
-/// Whether it has a scriptable class or a callback. Most have neither, and are spared that header.
+/// Whether the table has a scriptable class or a callback. Most have neither, and need not include
+/// `link.h`.
 fn calls_scripts(table: &AbiTable) -> bool {
     let mut has_callback = false;
     for entry in &table.entries {
@@ -65,7 +66,7 @@ fn calls_scripts(table: &AbiTable) -> bool {
     has_callback || table.class().is_some_and(|class| class.scriptable)
 }
 
-/// Gives the name of its `mirrorc_table`.
+/// Writes a table's functions and its `mirrorc_table`, and returns the name of that.
 fn table<'a>(
     out: &mut Writer,
     group: &HeaderGroup,
@@ -92,7 +93,7 @@ fn table<'a>(
         out.gap();
         functions = format!("mirrorc_functions_{id}");
         out.block(format_args!("static const mirrorc_function {functions}[] = {{"), "};", |out| {
-            // A cast, unlike a call, is done by the linker.
+            // A cast, unlike a call, needs no code at start-up.
             let cast = "reinterpret_cast<mirrorc_function>";
             table.entries.iter().for_each(|entry| put!(out, "{cast}({}),", entry.symbol));
         });

@@ -1,6 +1,6 @@
 //! How the object and the arguments of a member become those of a C function.
 
-use crate::calls::{Caller, Steps};
+use crate::calls::{BodyParts, MemberWriter};
 use crate::names::{self, UNSAFE};
 use crate::natives;
 use mirrorc_lower::abi::{self, AbiCall, Reentry};
@@ -29,48 +29,49 @@ pub fn hands_over(ty: &Type) -> bool {
     }
 }
 
-impl Caller<'_> {
-    pub fn arguments(&self, steps: &mut Steps, call: &AbiCall, this: &str, names: &[&str]) {
-        self.receiver(steps, call, this);
+impl MemberWriter<'_> {
+    pub fn arguments(&self, parts: &mut BodyParts, call: &AbiCall, this: &str, names: &[&str]) {
+        self.receiver(parts, call, this);
         for (index, name) in names.iter().enumerate().take(call.arguments.len()) {
-            let passed = self.argument(steps, call, index, name);
-            steps.arguments.push(passed);
+            let passed = self.argument(parts, call, index, name);
+            parts.arguments.push(passed);
         }
     }
 
-    fn receiver(&self, steps: &mut Steps, call: &AbiCall, this: &str) {
+    fn receiver(&self, parts: &mut BodyParts, call: &AbiCall, this: &str) {
         let Some(class) = self.table.class().filter(|_| call.receiver != Receiver::None) else {
             return;
         };
         if !self.has_wrapper(call) {
-            steps.pinned.push(format!("__this = &{UNSAFE}.AsRef(in {this})"));
-            return steps.arguments.push("__this".to_owned());
+            parts.pinned.push(format!("__this = &{UNSAFE}.AsRef(in {this})"));
+            return parts.arguments.push("__this".to_owned());
         }
         let root = if call.receiver == Receiver::Const { "MirrorcRoot" } else { "MirrorcWritable" };
         let offset = class.parent().map(|_| format!(" - {}.root_offset", self.holder));
         let mut address = format!("{root}{}", offset.unwrap_or_default());
         let Reentry { is_possible, walks, spoils_walks } = call.reentry;
         if is_possible || call.arguments.iter().any(|it| hands_over(it.crossing.ty)) {
-            steps.addresses.push(format!("byte* __this = {address};"));
+            parts.addresses.push(format!("byte* __this = {address};"));
             address = "__this".to_owned();
         }
-        steps.addresses.extend(spoils_walks.then(|| "mc::Use.RequireIdle(__this);".to_owned()));
+        parts.addresses.extend(spoils_walks.then(|| "mc::Use.RequireIdle(__this);".to_owned()));
         let walked = walks.then(|| format!(", {}.the_class.Shape", self.holder));
-        steps.uses.extend(is_possible.then(|| format!("__this{}", walked.unwrap_or_default())));
-        steps.arguments.push(address);
-        steps.kept_alive.push(this.to_owned());
+        parts.uses.extend(is_possible.then(|| format!("__this{}", walked.unwrap_or_default())));
+        parts.arguments.push(address);
+        parts.kept_alive.push(this.to_owned());
     }
 
-    /// Gives what the C function is passed.
-    fn argument(&self, steps: &mut Steps, call: &AbiCall, index: usize, name: &str) -> String {
+    /// Adds the statements that convert one argument, and returns the expression that the C
+    /// function is passed.
+    fn argument(&self, parts: &mut BodyParts, call: &AbiCall, index: usize, name: &str) -> String {
         let Argument { crossing, direction, keep, .. } = call.arguments[index];
         let (types, local) = (self.context.types, local(index));
         if direction == Direction::Out {
             // C++ may read it, so the variable keeps the value that it has.
-            steps.before.push(format!("{UNSAFE}.SkipInit(out {name});"));
+            parts.before.push(format!("{UNSAFE}.SkipInit(out {name});"));
         }
         let mut pin = || {
-            steps.pinned.push(format!("{local} = &{name}"));
+            parts.pinned.push(format!("{local} = &{name}"));
             local.clone()
         };
         match crossing.wire {
@@ -84,7 +85,7 @@ impl Caller<'_> {
             Wire::Plain(_) => format!("&{name}"),
             Wire::Text => {
                 let text = format!("new mc::Utf8({name}, stackalloc byte[mc::Utf8.Room])");
-                steps.before.push(format!("using var {local} = {text};"));
+                parts.before.push(format!("using var {local} = {text};"));
                 format!("{local}.Text")
             }
             Wire::Pointer { target: None, .. } => format!("(void*){name}"),
@@ -95,28 +96,28 @@ impl Caller<'_> {
                     matches!(crossing.as_argument(), abi::CType::Address { is_const: false, .. });
                 let class = natives::class_of(def);
                 if keep != Keep::No && call.action.method().is_some() {
-                    steps.addresses.push(format!("mc::Site.RequireLasting({name});"));
+                    parts.addresses.push(format!("mc::Site.RequireLasting({name});"));
                 }
-                steps.addresses.push(format!("byte* {local} = {class}.{verb}({name}, {changes});"));
-                steps.uses.extend(call.reentry.is_possible.then(|| local.clone()));
-                steps.kept_alive.push(name.to_owned());
+                parts.addresses.push(format!("byte* {local} = {class}.{verb}({name}, {changes});"));
+                parts.uses.extend(call.reentry.is_possible.then(|| local.clone()));
+                parts.kept_alive.push(name.to_owned());
                 local
             }
             Wire::Boxed => {
-                self.boxed(steps, call, index, name);
+                self.boxed(parts, call, index, name);
                 format!("{local}.Address")
             }
         }
     }
 
-    fn boxed(&self, steps: &mut Steps, call: &AbiCall, index: usize, name: &str) {
+    fn boxed(&self, parts: &mut BodyParts, call: &AbiCall, index: usize, name: &str) {
         let (types, argument) = (self.context.types, &call.arguments[index]);
         let Crossing { ty, passing, .. } = argument.crossing;
         let (codec, local) = (self.codec(call, Some(index)), local(index));
         let value = boxed_value(argument, index, name);
         if let Some(element) = names::sequence_of(argument.crossing) {
             let list = format!("mc::ListCodec<{}>.From({name})", types.general(element));
-            steps.before.push(format!("var {value} = {list};"));
+            parts.before.push(format!("var {value} = {list};"));
         }
 
         let points_to_class =
@@ -134,20 +135,20 @@ impl Caller<'_> {
             (Direction::In, Passing::Reference) => format!("Lend({value}, true)"),
             _ => format!("Make({value})"),
         };
-        let stage = if hands_over(ty) { &mut steps.handovers } else { &mut steps.before };
+        let stage = if hands_over(ty) { &mut parts.handovers } else { &mut parts.before };
         stage.push(format!("using var {local} = {codec}.{made};"));
         if call.reentry.is_possible && argument.crossing.is_view() {
-            // C++ may hand a mutable container on, for a script to fill.
+            // C++ may pass a mutable container on for a script to fill, so that may be resized.
             let walked = (passing != Passing::Reference).then(|| format!(", {codec}.Shape"));
-            steps.uses.push(format!("{local}.Address{}", walked.unwrap_or_default()));
+            parts.uses.push(format!("{local}.Address{}", walked.unwrap_or_default()));
         }
 
         match (argument.direction, passing) {
             (Direction::In, Passing::Reference) => {
-                steps.after.push(format!("{codec}.Update({name}, {local});"))
+                parts.after.push(format!("{codec}.Update({name}, {local});"))
             }
             (Direction::In, _) => {}
-            _ => steps.after.push(format!("{name} = {codec}.Take({local});")),
+            _ => parts.after.push(format!("{name} = {codec}.Take({local});")),
         }
     }
 }

@@ -10,38 +10,39 @@ use mirrorc_lower::{Semantics, Wire};
 use mirrorc_model::Receiver;
 
 /// Writes the members of one table.
-pub struct Caller<'a> {
+pub struct MemberWriter<'a> {
     pub context: &'a CSharpContext<'a>,
     pub table: &'a AbiTable<'a>,
     pub holder: String,
-    /// It writes for a derived class, which may have its own version of a virtual function.
+    /// The members are for a derived class, which may have its own version of a virtual function.
     pub always_virtual: bool,
 }
 
 /// The statements of a body, in the order in which they run.
 #[derive(Default)]
-pub struct Steps {
+pub struct BodyParts {
     /// These may run the caller's code, such as a query, so no address is taken before them.
     pub before: Vec<String>,
     pub addresses: Vec<String>,
     /// These hand an object over, which cannot be undone, so all else has been checked by then.
     pub handovers: Vec<String>,
     pub pinned: Vec<String>,
-    /// What C++ uses while it may call back: the arguments of `Use.Begin` after the first.
+    /// The values that C++ uses while it may call back, as the arguments of `Use.Begin` after the
+    /// first.
     pub uses: Vec<String>,
     pub arguments: Vec<String>,
-    /// These tell of the pointers that C++ was given, even if the call has failed.
+    /// These report the pointers that C++ was given, even if the call has failed.
     pub keeps: Vec<String>,
     pub after: Vec<String>,
     pub kept_alive: Vec<String>,
 }
 
-impl<'a> Caller<'a> {
+impl<'a> MemberWriter<'a> {
     pub fn new(context: &'a CSharpContext<'a>, table: &'a AbiTable<'a>) -> Self {
         Self { context, table, holder: natives::holder(table), always_virtual: false }
     }
 
-    /// `head` is all that stands before the parameters, and `tail` all that follows them.
+    /// Writes a method. `head` is the text before the parameters, and `tail` the text after them.
     pub fn method(
         &self,
         out: &mut Writer,
@@ -104,21 +105,21 @@ impl<'a> Caller<'a> {
         }
     }
 
-    /// The entry that gives the address of a variable comes before the one that reads it.
+    /// Finds the entry that returns a variable's address, which precedes the one that reads it.
     fn address_of(&self, variable: &CsharpMember) -> Option<String> {
         let mut pairs = self.table.entries.windows(2);
         let before = &pairs.find(|pair| std::ptr::eq(&pair[1], variable.entry))?[0];
         matches!(before.kind, AbiEntryKind::Address(_)).then(|| names::identifier(&before.name))
     }
 
-    /// The entry that assigns a variable follows the one that reads it.
+    /// Finds the entry that assigns a variable, which follows the one that reads it.
     fn setter_of(&self, variable: &CsharpMember) -> Option<(&'a AbiEntry<'a>, &'a AbiCall<'a>)> {
         let mut calls =
             self.table.calls().skip_while(|(entry, _)| !std::ptr::eq(*entry, variable.entry));
         calls.nth(1).filter(|(_, call)| members::is_setter(call))
     }
 
-    /// The `get` or the `set` of a property that goes through its C function.
+    /// Writes the `get` or the `set` of a property that goes through its C function.
     pub fn accessor(&self, out: &mut Writer, member: &CsharpMember, verb: &str) {
         let Some(field) = member.field() else { return };
         let name =
@@ -140,7 +141,7 @@ impl<'a> Caller<'a> {
         format!("{}.{name}", self.holder)
     }
 
-    /// `this` is the expression for the object, and `ty` the type of the result.
+    /// Writes a body. `this` is the expression for the object, and `ty` the type of the result.
     fn body(
         &self,
         out: &mut Writer,
@@ -150,13 +151,13 @@ impl<'a> Caller<'a> {
         ty: &str,
     ) {
         let pointer = format!("{}.{}", self.holder, names::identifier(&entry.name));
-        let mut steps = Steps::default();
-        self.arguments(&mut steps, call, this, names);
-        self.keeps(&mut steps, call, &pointer, names);
-        let result = self.result(&mut steps, call, this, ty);
+        let mut parts = BodyParts::default();
+        self.arguments(&mut parts, call, this, names);
+        self.keeps(&mut parts, call, &pointer, names);
+        let result = self.result(&mut parts, call, this, ty);
         let inheritances = self.inheritances(call, names);
-        steps.after.extend(inheritances);
-        self.name_heirs(&mut steps, call, names);
+        parts.after.extend(inheritances);
+        self.name_heirs(&mut parts, call, names);
         let function = match call.action {
             Action::Virtual(_) if !self.always_virtual => {
                 let own = format!("{}.base_{}", self.holder, &entry.name["virtual_".len()..]);
@@ -167,15 +168,15 @@ impl<'a> Caller<'a> {
 
         out.block("{", "}", |out| {
             if matches!(call.action, Action::Construct(_)) {
-                // Here a failure is thrown as it is, and not from a type initializer.
+                // Loading here throws a failure as it is, and not wrapped by a type initializer.
                 put!(out, "mc::Modules.{}.Load();", names::identifier(self.table.module));
             }
-            if self.gives_wrapper(call) {
+            if self.returns_wrapper(call) {
                 out.line("mc::Reaper.Poll();");
             }
-            let Steps { before, addresses, handovers, after, kept_alive, .. } = &steps;
+            let BodyParts { before, addresses, handovers, after, kept_alive, .. } = &parts;
             before.iter().chain(addresses).chain(handovers).for_each(|line| out.line(line));
-            self.invoke(out, call, &function, &steps);
+            self.invoke(out, call, &function, &parts);
 
             let mut result = result;
             let has_more = after.len() + kept_alive.len() > 0;
@@ -189,25 +190,25 @@ impl<'a> Caller<'a> {
         });
     }
 
-    fn invoke(&self, out: &mut Writer, call: &AbiCall, function: &str, steps: &Steps) {
+    fn invoke(&self, out: &mut Writer, call: &AbiCall, function: &str, parts: &BodyParts) {
         let statements = |out: &mut Writer| {
-            if matches!(call.result, Some(AbiResult::Made(Wire::Object(_)))) {
-                self.construct(out, call, function, steps);
-                steps.keeps.iter().for_each(|line| out.line(line));
+            if constructs_wrapper(call) {
+                self.construct(out, call, function, parts);
+                parts.keeps.iter().for_each(|line| out.line(line));
             } else {
-                checked_call(out, function, "", steps, &steps.keeps);
+                checked_call(out, function, "", parts, &parts.keeps);
             }
         };
-        if steps.pinned.is_empty() {
+        if parts.pinned.is_empty() {
             return statements(out);
         }
-        steps.pinned.iter().for_each(|pin| put!(out, "fixed (void* {pin})"));
+        parts.pinned.iter().for_each(|pin| put!(out, "fixed (void* {pin})"));
         out.block("{", "}", statements);
     }
 
-    fn construct(&self, out: &mut Writer, call: &AbiCall, function: &str, steps: &Steps) {
+    fn construct(&self, out: &mut Writer, call: &AbiCall, function: &str, parts: &BodyParts) {
         let plain = |out: &mut Writer, script: &str| {
-            checked_call(out, function, script, steps, &[]);
+            checked_call(out, function, script, parts, &[]);
             put!(out, "MirrorcOwn({}.the_class, __result);", self.holder);
         };
         if !call.takes_script {
@@ -223,7 +224,7 @@ impl<'a> Caller<'a> {
             out.line(
                 "mc::Script __script = mc::Scripts.Hold(__subclass, &MirrorcInvoke, __type.Assembly);",
             );
-            unchecked_call(out, function, "&__script, ", steps);
+            unchecked_call(out, function, "&__script, ", parts);
             put!(out, "__subclass.Constructed({}.the_class, __error, __result);", self.holder);
         });
     }
@@ -235,41 +236,55 @@ impl<'a> Caller<'a> {
     }
 }
 
+/// Whether the call is the constructor of a wrapper, as opposed to that of a value struct.
+pub fn constructs_wrapper(call: &AbiCall) -> bool {
+    matches!(call.result, Some(AbiResult::Made(Wire::Object(_))))
+}
+
 fn attributes(out: &mut Writer, call: &AbiCall) {
     let converts =
         call.arguments.iter().any(|it| matches!(it.crossing.wire, Wire::Text | Wire::Boxed));
     if converts || matches!(call.action, Action::Construct(_)) {
         out.line("[SkipLocalsInit]");
     } else {
-        // The frame of a native call is then set up once for the caller's whole loop.
+        // Inlining lets the JIT set up the native call's stack frame once for the caller's whole
+        // loop.
         out.line("[SkipLocalsInit, MethodImpl(MethodImplOptions.AggressiveInlining)]");
     }
 }
 
-/// `script` is what precedes the arguments, and `then` what must run even if the call has failed.
-fn checked_call(out: &mut Writer, function: &str, script: &str, steps: &Steps, then: &[String]) {
-    if steps.uses.is_empty() && then.is_empty() {
-        return put!(out, "mc::Api.Check({function}({script}{}));", steps.arguments.join(", "));
+/// Writes a call that throws on failure. `script` precedes the arguments, and `then` runs even if
+/// the call has failed.
+fn checked_call(
+    out: &mut Writer,
+    function: &str,
+    script: &str,
+    parts: &BodyParts,
+    then: &[String],
+) {
+    if parts.uses.is_empty() && then.is_empty() {
+        return put!(out, "mc::Api.Check({function}({script}{}));", parts.arguments.join(", "));
     }
-    unchecked_call(out, function, script, steps);
+    unchecked_call(out, function, script, parts);
     then.iter().for_each(|line| out.line(line));
     out.line("mc::Api.Check(__error);");
 }
 
-/// Leaves its outcome in `__error`.
-fn unchecked_call(out: &mut Writer, function: &str, script: &str, steps: &Steps) {
+/// Writes a call that leaves its status in `__error`.
+fn unchecked_call(out: &mut Writer, function: &str, script: &str, parts: &BodyParts) {
     let mut callee = function;
-    if !steps.uses.is_empty() {
-        // This loads the module, which may throw, and nothing may throw while a use is under way.
+    if !parts.uses.is_empty() {
+        // Reading the pointer loads the module, which may throw, and nothing may throw during a
+        // use.
         put!(out, "var __function = {function};");
         callee = "__function";
     }
-    for (index, used) in steps.uses.iter().enumerate() {
+    for (index, used) in parts.uses.iter().enumerate() {
         put!(out, "mc::Use __use{index};");
         put!(out, "mc::Use.Begin(&__use{index}, {used});");
     }
-    put!(out, "mc::Error* __error = {callee}({script}{});", steps.arguments.join(", "));
-    if !steps.uses.is_empty() {
+    put!(out, "mc::Error* __error = {callee}({script}{});", parts.arguments.join(", "));
+    if !parts.uses.is_empty() {
         out.line("mc::Use.End(&__use0);");
     }
 }

@@ -1,6 +1,6 @@
-//! The wrapper of a class that C# holds by reference.
+//! The wrapper of a class that is a reference type in C#.
 
-use crate::calls::Caller;
+use crate::calls::MemberWriter;
 use crate::context::CSharpContext;
 use crate::members::{self, CsharpMember};
 use crate::{components, dispatch, names, natives, operators};
@@ -14,18 +14,18 @@ const UNATTACHED: &str = " : base(default(mc::Unattached))";
 
 pub fn write<'a>(
     out: &mut Writer,
-    caller: &Caller<'a>,
+    writer: &MemberWriter<'a>,
     class: &'a BoundClass<'a>,
     members: &[CsharpMember<'a>],
 ) {
-    let (context, def, holder) = (caller.context, class.def, &caller.holder);
+    let (context, def, holder) = (writer.context, class.def, &writer.holder);
     let (name, own) = (names::identifier(names::simple(def)), context.types.named(def));
     let root = if def.is_world() { "mc::World" } else { "mc::NativeObject" };
     let mut bases = vec![class.parent().map_or(root.to_owned(), |it| context.types.named(it))];
     bases.push(format!("mc::INativeClass<{own}>"));
     bases.extend(components::interface(context, class));
     let sealed = if def.is_final { "sealed " } else { "" };
-    // Looking at the parents is slow, and few classes need to.
+    // Listing the parents' members is slow, and few classes need it.
     let inherited = match class.parent() {
         Some(parent) if def.polymorphic || !class.other_bases().is_empty() => {
             all_members(context, parent)
@@ -41,25 +41,25 @@ pub fn write<'a>(
         put!(out, "internal {name}(mc::Unattached unattached) : base(unattached) {{ }}");
         for member in members {
             if let Some(field) = member.field() {
-                property(out, caller, class, member, field);
+                property(out, writer, class, member, field);
             } else if member.is_constructor() {
                 let access = if def.never_constructed() { "protected" } else { "public" };
-                caller.method(out, member, "this", [&format!("{access} {name}"), UNATTACHED]);
+                writer.method(out, member, "this", [&format!("{access} {name}"), UNATTACHED]);
             } else {
                 let modifiers = modifiers(context, class, member, &inherited);
                 let head = format!("{modifiers} {} {}", member.ty, member.name);
-                caller.method(out, member, "this", [&head, ""]);
+                writer.method(out, member, "this", [&head, ""]);
             }
         }
         seal(out, context, class, members);
-        let forwarded = other_bases(out, caller, class, members, &inherited);
-        operators::write(out, caller, class, members.iter().chain(&forwarded));
-        components::write(out, caller, class);
-        dispatch::write(out, caller, class, members);
+        let forwarded = other_bases(out, writer, class, members, &inherited);
+        operators::write(out, writer, class, members.iter().chain(&forwarded));
+        components::write(out, writer, class);
+        dispatch::write(out, writer, class, members);
     });
 }
 
-/// Those of `def` and of its bases, nearest first, without constructors.
+/// Returns the members of `def` and of its bases, nearest first, without constructors.
 pub fn all_members<'a>(context: &CSharpContext<'a>, def: &TypeDef) -> Vec<CsharpMember<'a>> {
     let Some(table) = context.table(def) else { return Vec::new() };
     let mut all = members::of_class(context, table, &mut Vec::new());
@@ -94,7 +94,8 @@ fn modifiers(
     }
 }
 
-/// C++ would never call an override of what the parent offers and this class has closed.
+/// Seals the parent's virtual functions that this class cannot override, since C++ would never call
+/// an override of them.
 fn seal<'a>(
     out: &mut Writer,
     context: &'a CSharpContext<'a>,
@@ -105,29 +106,29 @@ fn seal<'a>(
     else {
         return;
     };
-    let caller = Caller { always_virtual: true, ..Caller::new(context, table) };
+    let writer = MemberWriter { always_virtual: true, ..MemberWriter::new(context, table) };
     let offered = members::of_class(context, table, &mut Vec::new());
     let offered =
         offered.iter().filter(|it| matches!(it.call.action, Action::Virtual(_)) && !it.shadowed);
     for member in offered.filter(|it| members.iter().all(|own| own.key != it.key)) {
         let CsharpMember { name, ty, .. } = member;
-        caller.method(out, member, "this", [&format!("public sealed override {ty} {name}"), ""]);
+        writer.method(out, member, "this", [&format!("public sealed override {ty} {name}"), ""]);
     }
 }
 
 fn property(
     out: &mut Writer,
-    caller: &Caller,
+    writer: &MemberWriter,
     class: &BoundClass,
     member: &CsharpMember,
     field: &BoundField,
 ) {
-    let (ty, frozen) = (&member.ty, !field.mutable);
-    let offset = format!("{}.{}", caller.holder, natives::offset(field));
+    let (ty, read_only) = (&member.ty, !field.mutable);
+    let offset = format!("{}.{}", writer.holder, natives::offset(field));
     let (reads, writes) = natives::is_direct(class, field);
     member.document(out);
     if member.is_event() {
-        let codec = caller.codec(member.call, None);
+        let codec = writer.codec(member.call, None);
         put!(out, "public event {ty} {}", member.name);
         return out.block("{", "}", |out| {
             put!(out, "add => {codec}.Add(this, {offset}, value);");
@@ -137,47 +138,48 @@ fn property(
     put!(out, "public {ty} {}", member.name);
     out.block("{", "}", |out| {
         match field.crossing.wire {
-            _ if !reads => caller.accessor(out, member, "get"),
+            _ if !reads => writer.accessor(out, member, "get"),
             Wire::Object(def) => {
-                let (class, frozen) =
-                    (natives::class_of(def), if frozen { "true" } else { "MirrorcReadOnly" });
-                put!(out, "get => ({ty}){class}.At(MirrorcMember({offset}), {frozen});");
+                let (class, read_only) =
+                    (natives::class_of(def), if read_only { "true" } else { "MirrorcReadOnly" });
+                put!(out, "get => ({ty}){class}.At(MirrorcMember({offset}), {read_only});");
             }
             Wire::Boxed => {
                 put!(
                     out,
-                    "get => ({ty}){}.Get(this, {offset}, {frozen});",
-                    caller.codec(member.call, None)
+                    "get => ({ty}){}.Get(this, {offset}, {read_only});",
+                    writer.codec(member.call, None)
                 );
             }
             _ => put!(out, "get => MirrorcRead<{ty}>({offset});"),
         }
         match field.crossing.wire {
             _ if !field.takes_copies() => {}
-            _ if !writes => caller.accessor(out, member, "set"),
+            _ if !writes => writer.accessor(out, member, "set"),
             Wire::Boxed => {
-                put!(out, "set => {}.Set(this, {offset}, value);", caller.codec(member.call, None))
+                put!(out, "set => {}.Set(this, {offset}, value);", writer.codec(member.call, None))
             }
             _ => put!(out, "set => MirrorcWrite({offset}, value);"),
         }
     });
 }
 
-/// C# has one base class, so each other base gets a conversion, and its members are forwarded.
-/// Gives those members.
+/// Writes a conversion to each base but the first, and forwards its members, since C# has one base
+/// class. It returns the forwarded members.
 fn other_bases<'a>(
     out: &mut Writer,
-    caller: &Caller<'a>,
+    writer: &MemberWriter<'a>,
     class: &BoundClass,
     members: &[CsharpMember],
     inherited: &[CsharpMember],
 ) -> Vec<CsharpMember<'a>> {
     let mut all_forwarded = Vec::new();
-    let (context, holder) = (caller.context, &caller.holder);
+    let (context, holder) = (writer.context, &writer.holder);
     let own = context.types.named(class.def);
     let mut taken: FxHashSet<_> = FxHashSet::default();
     if !class.other_bases().is_empty() {
-        // A base's virtual function is declared here already, but not its shorter forms.
+        // A base's virtual function is declared here already, but not its overloads with fewer
+        // arguments.
         let is_theirs = |it: &CsharpMember| matches!(it.call.action, Action::Virtual(it) if it.owner.name != class.def.name);
         let name_or_key =
             |it: &CsharpMember| if is_theirs(it) { it.key.clone() } else { it.name.clone() };
@@ -202,9 +204,7 @@ fn other_bases<'a>(
             out,
             "public {ty} {method}() => ({ty})MirrorcBase(ref __{method}, {its_class}, {root}, {holder}.{upcast});"
         );
-        let mut parents =
-            std::iter::successors(class.parent(), |it| context.plan.class(&it.name)?.parent());
-        if !parents.any(|parent| parent.name == base.name) {
+        if !context.lineage(class.def).any(|parent| parent.name == base.name) {
             out.gap();
             out.line(
                 "[return: global::System.Diagnostics.CodeAnalysis.NotNullIfNotNull(nameof(value))]",
@@ -212,7 +212,7 @@ fn other_bases<'a>(
             put!(out, "public static implicit operator {ty}?({own}? value) => value?.{method}();");
         }
         let mut forwarded = all_members(context, base);
-        // A static field is reached through the class that declares it.
+        // A static field is used through the class that declares it.
         forwarded.retain(|member| !member.is_variable());
         forwarded.retain(|member| !taken.contains(&member.name) && !taken.contains(&member.key));
         for member in &forwarded {

@@ -1,11 +1,12 @@
-//! Expressions that make the support code's converters.
+//! The expressions that create codecs, which are the support code's converters between C# and C++
+//! values.
 
 use crate::dispatch;
 use crate::names::{CsharpTypeSpeller, UNSAFE};
 use mirrorc_emit::{Writer, put};
 use mirrorc_model::{Ownership, Passing, Type, Value};
 
-/// The type of the field that holds it.
+/// Returns the type of the field that stores the codec of `ty`.
 pub fn declared(types: CsharpTypeSpeller, ty: &Type) -> String {
     if let Type::Event { handler } = ty {
         return format!("mc::EventCodec<{}>", types.delegate(handler));
@@ -17,7 +18,7 @@ pub fn declared(types: CsharpTypeSpeller, ty: &Type) -> String {
     }
 }
 
-/// `shape` is an expression for the C++ type's shape.
+/// Returns the expression that creates a codec. `shape` is an expression for the C++ type's shape.
 pub fn new(types: CsharpTypeSpeller, ty: &Type, shape: &str) -> String {
     let of = |inner: &Type| types.general(inner);
     let part = |inner: &Type| format!(", static shape => {}", new(types, inner, "shape"));
@@ -75,7 +76,7 @@ pub fn new(types: CsharpTypeSpeller, ty: &Type, shape: &str) -> String {
     format!("new mc::{class}({shape}{parts})")
 }
 
-/// Whether reading one may give a view, which must not outlast a call from C++.
+/// Whether reading this type may return a view, which must not outlast a call from C++.
 pub fn may_be_view(types: CsharpTypeSpeller, ty: &Type) -> bool {
     match ty {
         Type::Struct { .. } => !types.is_struct(ty),
@@ -83,7 +84,8 @@ pub fn may_be_view(types: CsharpTypeSpeller, ty: &Type) -> bool {
     }
 }
 
-/// How C++ calls a delegate, and if `both_ways`, how a delegate calls C++.
+/// Returns the lambda that sets up how C++ calls a delegate and, if `both_ways`, how a delegate
+/// calls C++.
 fn directions(types: CsharpTypeSpeller, function: &Type, both_ways: bool) -> String {
     let Type::Function { parameters, result } = function else { return String::new() };
     let result = result.as_ref().map(|it| &it.ty);
@@ -110,11 +112,11 @@ fn directions(types: CsharpTypeSpeller, function: &Type, both_ways: bool) -> Str
     out.finish().trim_end().to_owned()
 }
 
-fn gives_pointer(ty: &Type) -> bool {
+fn has_raw_pointer(ty: &Type) -> bool {
     match ty {
         Type::Object { ownership, .. } => *ownership == Ownership::Borrowed,
         Type::Function { .. } => false,
-        _ => ty.children().into_iter().any(gives_pointer),
+        _ => ty.children().into_iter().any(has_raw_pointer),
     }
 }
 
@@ -129,8 +131,9 @@ fn call_cpp(out: &mut Writer, parameters: &[Value], has_result: bool) {
             _ => format!("Lend(given{index}, {})", *passing == Passing::Reference),
         };
         put!(out, "using var made{index} = codec{index}.{made};");
-        if gives_pointer(ty) {
-            // Nothing tells what a function does with a pointer, and it has no receiver to keep it.
+        if has_raw_pointer(ty) {
+            // The function may store the pointer, and has no receiver to keep it, so it is kept
+            // forever.
             put!(out, "codec{index}.Keep(given{index}, new(null, null));");
         }
         addresses += &format!(", (nint)made{index}.Address");

@@ -1,7 +1,7 @@
-//! What a `REFLECT(Component)` type has beyond its own members: the interface through which a world
-//! takes it, and a `Ref` that reaches the component without a wrapper.
+//! The extra code of a `REFLECT(Component)` type: the interface through which a world takes it, and
+//! a `Ref` that accesses the component without a wrapper.
 
-use crate::calls::Caller;
+use crate::calls::MemberWriter;
 use crate::context::CSharpContext;
 use crate::members::{self, CsharpMember};
 use crate::names::{self, UNSAFE};
@@ -12,10 +12,11 @@ use mirrorc_model::{Type, keys};
 
 const INLINED: &str = "[MethodImpl(MethodImplOptions.AggressiveInlining)]";
 
-/// The path of a `Ref`'s nested structs is no longer than this. A deeper member gives its wrapper.
-const DEEPEST: usize = 4;
+/// The greatest depth of a `Ref`'s nested structs. A deeper member returns its wrapper.
+const MAX_DEPTH: usize = 4;
 
-/// A mirror is the user's own struct, to which nothing can be added.
+/// Whether the class is a component in C#. A mirror is not, because nothing can be added to the
+/// user's own struct.
 pub fn is_component(class: &BoundClass) -> bool {
     class.def.metadata.has(keys::COMPONENT)
         && !matches!(class.semantics, Semantics::Mirror(_))
@@ -26,7 +27,7 @@ pub fn interface(context: &CSharpContext, class: &BoundClass) -> Option<String> 
     is_component(class).then(|| format!("mc::IComponent<{}>", context.types.named(class.def)))
 }
 
-/// A struct of which a `Ref` shows the members: the component, or a struct that lies in it.
+/// A struct whose members a `Ref` shows: the component, or a struct inside it.
 struct ComponentStruct<'a> {
     class: &'a BoundClass<'a>,
     /// The name of the `ref struct`.
@@ -38,17 +39,17 @@ struct ComponentStruct<'a> {
     depth: usize,
 }
 
-pub fn write<'a>(out: &mut Writer, caller: &Caller<'a>, class: &'a BoundClass<'a>) {
+pub fn write<'a>(out: &mut Writer, writer: &MemberWriter<'a>, class: &'a BoundClass<'a>) {
     if !is_component(class) {
         return;
     }
-    let (context, own) = (caller.context, caller.context.types.named(class.def));
+    let (context, own) = (writer.context, writer.context.types.named(class.def));
     let (whole, store) = match class.semantics {
         Semantics::Reference => (format!("Wrapper<{own}>()"), "StoreObject"),
         _ => (format!("Read<{own}>(0)"), "StoreValue"),
     };
     let implement = |out: &mut Writer, ty: &str, from_slot: &str, value: &str| {
-        let (interface, holder) = (format!("mc::IComponent<{ty}>"), &caller.holder);
+        let (interface, holder) = (format!("mc::IComponent<{ty}>"), &writer.holder);
         out.gap();
         put!(out, "static mc::ComponentType {interface}.MirrorcType => {holder}.the_component;");
         put!(out, "static {ty} {interface}.MirrorcIn(mc::Slot slot) => {from_slot};");
@@ -119,7 +120,7 @@ fn body<'a>(
         match (member.field(), offset_of(context, part, member)) {
             (Some(field), Some(offset)) => match field.crossing.wire {
                 Wire::Number(_) | Wire::Plain(_) => direct(out, member, &offset.join(" + ")),
-                Wire::Object(def) if field.mutable && part.depth < DEEPEST => {
+                Wire::Object(def) if field.mutable && part.depth < MAX_DEPTH => {
                     let Some(class) = context.table(def).and_then(|it| it.class()) else {
                         continue;
                     };
@@ -142,7 +143,7 @@ fn body<'a>(
     }
 }
 
-/// The terms of a field's offset in the component, if C# reads it where it lies.
+/// The terms of a field's offset in the component, if C# reads it directly from memory.
 fn offset_of(
     context: &CSharpContext,
     part: &ComponentStruct,
@@ -161,7 +162,7 @@ fn offset_of(
         terms.push(field.property.offset.to_string());
         return Some(terms);
     }
-    // A wrapper's offsets count from the first of the bases that C# inherits from.
+    // A wrapper's offsets count from the topmost base that C# inherits from.
     if part.class.parent().is_some() {
         terms.push(format!("{}.root_offset", natives::holder(context.table(part.class.def)?)));
     }
@@ -185,8 +186,9 @@ fn direct(out: &mut Writer, member: &CsharpMember, offset: &str) {
     });
 }
 
-/// C# lets a setter be called on a struct that a property gives only if it gives it by reference.
-/// Both structs are nothing but the slot, so one can stand for the other.
+/// Writes the property and the struct for a member that is itself a struct. C# allows assigning to
+/// a member of a property's result only if that is returned by reference. Both structs contain only
+/// the slot, so one can be cast to the other.
 fn nested<'a>(
     out: &mut Writer,
     context: &CSharpContext<'a>,

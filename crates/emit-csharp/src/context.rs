@@ -1,6 +1,6 @@
-//! What is known of the whole project.
+//! The facts about the whole project that every file needs.
 
-use crate::keeps::Pointing;
+use crate::keeps::ClassesWithPointers;
 use crate::members::{self, CsharpMember};
 use crate::names::CsharpTypeSpeller;
 use mirrorc_lower::abi::{AbiTable, AbiTableOwner, Action};
@@ -11,12 +11,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub struct CSharpContext<'a> {
     pub plan: &'a Plan<'a>,
     pub types: CsharpTypeSpeller<'a>,
-    pub pointing: Pointing<'a>,
-    /// Of the types, by name.
+    pub with_pointers: ClassesWithPointers<'a>,
+    /// The tables of the types, by name.
     tables: FxHashMap<&'a str, &'a AbiTable<'a>>,
     /// Each namespace or class that has a type inside it.
     scopes: FxHashSet<&'a str>,
-    /// The free functions that C# has room for, by module and by the stem of the header.
+    /// The free functions that C# can declare, by module and by the stem of the header.
     exports: FxHashMap<(&'a str, &'a str), Vec<CsharpMember<'a>>>,
 }
 
@@ -31,7 +31,7 @@ impl<'a> CSharpContext<'a> {
         let mut context = Self {
             plan,
             types: CsharpTypeSpeller::new(plan),
-            pointing: Pointing::new(plan),
+            with_pointers: ClassesWithPointers::new(plan),
             scopes: typed.iter().flat_map(scopes).collect(),
             tables: typed.into_iter().map(|table| (table.name.as_str(), table)).collect(),
             exports: FxHashMap::default(),
@@ -46,6 +46,11 @@ impl<'a> CSharpContext<'a> {
 
     pub fn table(&self, def: &TypeDef) -> Option<&'a AbiTable<'a>> {
         self.tables.get(def.name.as_str()).copied()
+    }
+
+    /// Returns `def`, and then each class that it inherits from in C#, nearest first.
+    pub fn lineage(&self, def: &'a TypeDef) -> impl Iterator<Item = &'a TypeDef> {
+        std::iter::successors(Some(def), |it| self.plan.class(&it.name)?.parent())
     }
 
     pub fn module_of(&self, name: &str) -> Option<&'a str> {
@@ -67,7 +72,7 @@ impl<'a> CSharpContext<'a> {
         self.exports.get(&(table.module, table.stem)).map_or(&[], Vec::as_slice)
     }
 
-    /// `keys` holds the signatures that each class has so far.
+    /// Lists a table's free functions. `keys` has the signatures that each class has so far.
     fn free_functions(
         &self,
         table: &'a AbiTable<'a>,

@@ -1,6 +1,6 @@
-//! How C++ reaches the overrides of a scriptable class.
+//! How C++ calls the overrides of a scriptable class.
 
-use crate::calls::Caller;
+use crate::calls::MemberWriter;
 use crate::members::CsharpMember;
 use crate::names::{self, INTEROP};
 use crate::{codecs, natives};
@@ -9,27 +9,33 @@ use mirrorc_lower::abi::{AbiResult, Action};
 use mirrorc_lower::{BoundClass, Direction, Wire};
 use mirrorc_model::Passing;
 
-pub fn write(out: &mut Writer, caller: &Caller, class: &BoundClass, members: &[CsharpMember]) {
+pub fn write(
+    out: &mut Writer,
+    writer: &MemberWriter,
+    class: &BoundClass,
+    members: &[CsharpMember],
+) {
     if !class.scriptable {
         return;
     }
-    let own = caller.context.types.named(class.def);
-    native_half(out, caller);
+    let own = writer.context.types.named(class.def);
+    native_half(out, writer);
     entry(out, "private static mc::Error* MirrorcInvoke", |out| {
         if !class.overrides.is_empty() {
             put!(out, "var __self = mc::Scripts.ObjectOf<{own}>(__context);");
             out.line("switch (__slot)");
-            out.block("{", "}", |out| cases(out, caller, class, members));
+            out.block("{", "}", |out| cases(out, writer, class, members));
         }
     });
 }
 
-/// Writes what each constructor asks first, since the derived class may be a run-time type.
-fn native_half(out: &mut Writer, caller: &Caller) {
-    let (module, table) = (names::identifier(caller.table.module), &caller.table.name);
+/// Writes the method that each constructor calls first, since the derived class may be a reflected
+/// script class.
+fn native_half(out: &mut Writer, writer: &MemberWriter) {
+    let (module, table) = (names::identifier(writer.table.module), &writer.table.name);
     let arguments = [
         "this".to_owned(),
-        format!("{}.the_class", caller.holder),
+        format!("{}.the_class", writer.holder),
         "&MirrorcInvoke".to_owned(),
         format!("mc::Modules.{module}"),
         format!("\"{table}\"u8"),
@@ -40,7 +46,7 @@ fn native_half(out: &mut Writer, caller: &Caller) {
     out.indented(|out| out.list("mc::ScriptClass.MakeNativeHalf(", &arguments, ");"));
 }
 
-/// Writes the function of a `mirrorc_script`. `head` is all that stands before its parameters.
+/// Writes the function of a `mirrorc_script`. `head` is the text before its parameters.
 pub fn entry(out: &mut Writer, head: &str, body: impl FnOnce(&mut Writer)) {
     out.gap();
     put!(out, "[{INTEROP}.UnmanagedCallersOnly(CallConvs = [typeof(CallConvCdecl)])]");
@@ -56,25 +62,25 @@ pub fn entry(out: &mut Writer, head: &str, body: impl FnOnce(&mut Writer)) {
     });
 }
 
-fn cases(out: &mut Writer, caller: &Caller, class: &BoundClass, members: &[CsharpMember]) {
+fn cases(out: &mut Writer, writer: &MemberWriter, class: &BoundClass, members: &[CsharpMember]) {
     for (slot, it) in class.overrides.iter().enumerate() {
         let is_it = |member: &&CsharpMember| matches!(member.call.action, Action::Virtual(other) if std::ptr::eq(other, it));
         let Some(member) = members.iter().find(is_it) else { continue };
         put!(out, "case {slot}:");
         out.block("{", "}", |out| {
-            case(out, caller, member);
+            case(out, writer, member);
             out.line("break;");
         });
     }
 }
 
-fn case(out: &mut Writer, caller: &Caller, member: &CsharpMember) {
-    let (types, call) = (caller.context.types, member.call);
+fn case(out: &mut Writer, writer: &MemberWriter, member: &CsharpMember) {
+    let (types, call) = (writer.context.types, member.call);
     let scoped = call.arguments.iter().any(|it| {
         !matches!(it.crossing.wire, Wire::Pointer { .. })
             && codecs::may_be_view(types, it.crossing.ty)
     });
-    // A script that only takes arguments must still give back what earlier calls left it with.
+    // A script that only receives arguments must still free the wrappers of earlier calls.
     if call
         .arguments
         .iter()
@@ -91,7 +97,7 @@ fn case(out: &mut Writer, caller: &Caller, member: &CsharpMember) {
     {
         let (address, modifier, ty) =
             (format!("__arguments[{index}]"), parameter.modifier, &parameter.ty);
-        let frozen = argument.crossing.passing == Passing::ConstReference;
+        let read_only = argument.crossing.passing == Passing::ConstReference;
         passed.push(match argument.crossing.wire {
             Wire::Number(_) | Wire::Plain(_) | Wire::Pointer { target: None, .. } => {
                 format!("{modifier}*({ty}*){address}")
@@ -106,11 +112,11 @@ fn case(out: &mut Writer, caller: &Caller, member: &CsharpMember) {
                 )
             }
             Wire::Object(def) => {
-                format!("({ty}){}.Wrap(__scope.At({address}), {frozen})", natives::class_of(def))
+                format!("({ty}){}.Wrap(__scope.At({address}), {read_only})", natives::class_of(def))
             }
             Wire::Text | Wire::Boxed => {
-                let codec = caller.codec(call, Some(index));
-                let value = format!("{codec}.Argument({address}, {scope}, {frozen})");
+                let codec = writer.codec(call, Some(index));
+                let value = format!("{codec}.Argument({address}, {scope}, {read_only})");
                 if argument.direction == Direction::In {
                     value
                 } else {
@@ -142,12 +148,12 @@ fn case(out: &mut Writer, caller: &Caller, member: &CsharpMember) {
         }
         Wire::Object(def) => {
             put!(out, "{}.Assign(__result, __value, {});", natives::class_of(def), !def.may_copy());
-            if caller.context.pointing.has(&def.name) {
+            if writer.context.with_pointers.has(&def.name) {
                 out.line("new mc::Site(__self, null).Inherit(__value);");
             }
         }
         Wire::Text | Wire::Boxed => {
-            put!(out, "{}.Return(__result, __value, __self);", caller.codec(call, None))
+            put!(out, "{}.Return(__result, __value, __self);", writer.codec(call, None))
         }
     }
     after.iter().for_each(|line| out.line(line));

@@ -13,15 +13,15 @@ pub const CONSTRUCTOR: &str = "new";
 
 pub struct CsharpMember<'a> {
     pub name: String,
-    /// Equal for two members that C# cannot tell apart. A property's is its name.
+    /// This is equal for two members that C# cannot tell apart. A property's key is its name.
     pub key: String,
-    /// Of a property, or of a method's result.
+    /// The type of a property, or of a method's result.
     pub ty: String,
     pub parameters: Vec<CsharpParameter>,
-    /// A property's is its getter.
+    /// The C function to call. For a property, it is the getter.
     pub entry: &'a AbiEntry<'a>,
     pub call: &'a AbiCall<'a>,
-    /// An override that C# cannot tell from another. It only keeps C++'s behaviour.
+    /// It is an override that C# cannot tell from another, so it only forwards to C++.
     pub shadowed: bool,
     /// The `const` overload with the same signature, which a read-only object calls in its place.
     pub const_twin: Option<(&'a AbiEntry<'a>, &'a AbiCall<'a>)>,
@@ -41,7 +41,7 @@ impl<'a> CsharpMember<'a> {
         }
     }
 
-    /// It is a property that stands for a static field, a constant or a variable.
+    /// Whether it is a property for a static field, a constant or a variable.
     pub fn is_variable(&self) -> bool {
         accessor(self.call).is_some()
     }
@@ -83,7 +83,7 @@ impl<'a> CsharpMember<'a> {
         each.collect::<Vec<_>>().join(", ")
     }
 
-    /// Starts its declaration.
+    /// Writes the blank line and the doc comment that precede its declaration.
     pub fn document(&self, out: &mut Writer) {
         out.gap();
         self.field().into_iter().for_each(|field| names::summary(out, &field.property.metadata));
@@ -112,7 +112,8 @@ pub fn of_class<'a>(
     };
     let mut calls: Vec<_> =
         table.calls().filter(|(_, call)| !is_overridable(call) && !is_setter(call)).collect();
-    // Of those that merge, C# keeps what C++ would pick for an object that is not const.
+    // Of overloads that are the same in C#, the one that C++ would pick for a non-const object
+    // comes first.
     calls.sort_by_key(|(_, call)| match call.action {
         Action::Construct(_) => (0, false),
         Action::Get(_) => (1, false),
@@ -160,12 +161,13 @@ fn accessor(call: &AbiCall) -> Option<Accessor> {
     call.action.method()?.function.accessor
 }
 
-/// It assigns a variable, and so belongs to the member that reads it.
+/// Whether the call assigns a variable, and so belongs to the member that reads it.
 pub fn is_setter(call: &AbiCall) -> bool {
     accessor(call) == Some(Accessor::Write)
 }
 
-/// A shorter form that another overload stands in for is no loss.
+/// Reports a member that C# cannot tell from another. A form with fewer arguments is not reported,
+/// since the other overload replaces it.
 pub fn merged(owner: &str, call: &AbiCall) -> Option<Skip> {
     let effect = SkipEffect::LeftOut(Language::CSharp);
     if let Action::Get(BoundField { property, .. }) = call.action {
@@ -177,7 +179,7 @@ pub fn merged(owner: &str, call: &AbiCall) -> Option<Skip> {
     Some(Skip { reported: method.function.is_outranked(), ..skip })
 }
 
-/// A member may share its name neither with its class nor with a type inside that.
+/// Returns a name that is neither that of the member's class nor that of a type inside it.
 fn free_name(context: &CSharpContext, owner: &str, name: &str) -> String {
     let taken =
         owner.rsplit("::").next() == Some(name) || context.has_type(&format!("{owner}::{name}"));
@@ -239,7 +241,7 @@ pub fn method<'a>(
         };
         key.extend([if modifier.is_empty() { "" } else { "&" }, bare, ","]);
         let name = match argument.name {
-            // Generated locals start so.
+            // The names of generated locals start with two underscores.
             name if name.is_empty() || name.starts_with("__") => format!("argument_{}", index + 1),
             name => identifier(name),
         };

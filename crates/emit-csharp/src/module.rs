@@ -1,4 +1,4 @@
-//! `<Module>.module.cs`.
+//! Writes `<Module>.module.cs`.
 
 use crate::context::CSharpContext;
 use crate::{names, natives, source};
@@ -55,23 +55,25 @@ pub fn file(context: &CSharpContext, module: &Module, tables: &[AbiTable]) -> Ge
 }
 
 fn left_out(out: &mut Writer, context: &CSharpContext, module: &Module) {
-    let stands_here = |skip: &&Skip| {
+    let is_in_own_header = |skip: &&Skip| {
         let mut paths = module.headers.iter().map(|header| header.path.as_str());
         paths.any(|path| skip.span.file.ends_with(path.trim_start_matches("../")))
     };
-    // What a derived class cannot override stands in its base's header, which may be here.
+    // A function that a derived class cannot override is in its base's header, which may be in this
+    // module.
     let is_known = |skip: &&Skip| {
         context
             .module_of(&skip.owner)
             .is_none_or(|it| it == module.name || module.depends.iter().any(|name| name == it))
     };
-    for skip in context.plan.skipped.iter().filter(is_known).filter(stands_here) {
+    for skip in context.plan.skipped.iter().filter(is_known).filter(is_in_own_header) {
         put!(out, "// {}", line_comment(&skip.sentence()));
     }
 }
 
-/// A member is looked for as C++ spells it, and with its first letter in the other case. If the
-/// mirror has neither, C# falls back on the extension of that name.
+/// Writes the method that checks each mirror's layout. A member is looked for as C++ spells it, and
+/// with its first letter in the other case. If the mirror has neither, C# falls back on the
+/// extension of that name.
 fn check_mirrors(out: &mut Writer, context: &CSharpContext, mirrors: &[&BoundClass]) {
     let mut tried = BTreeSet::new();
     out.gap();

@@ -34,7 +34,7 @@ pub fn scalar(scalar: Scalar) -> &'static str {
     }
 }
 
-/// In a signature a `bool` would be marshalled, as four bytes.
+/// Returns a scalar's type in a native signature, where a `bool` would be marshalled as four bytes.
 pub fn blittable(kind: Scalar) -> &'static str {
     scalar(if kind == Scalar::Bool { Scalar::U8 } else { kind })
 }
@@ -62,7 +62,7 @@ pub fn summary(out: &mut Writer, metadata: &Metadata) {
 #[derive(Clone, Copy)]
 pub struct CsharpTypeSpeller<'a> {
     pub plan: &'a Plan<'a>,
-    /// What follows a reference that may be null. It makes no difference to an overload.
+    /// The suffix of a reference type that may be null. It makes no difference to an overload.
     null: &'static str,
 }
 
@@ -103,7 +103,8 @@ impl<'a> CsharpTypeSpeller<'a> {
         }
     }
 
-    /// With an interface for each container, so that a caller may give any collection.
+    /// Spells a type with an interface for each container, so that a caller may pass any
+    /// collection.
     pub fn general(&self, ty: &Type) -> String {
         let of = |inner| self.general(inner);
         match ty {
@@ -153,7 +154,7 @@ impl<'a> CsharpTypeSpeller<'a> {
         }
     }
 
-    /// With the class of its view, if it is a container.
+    /// Spells a type with the class of its view, if it is a container.
     pub fn exact(&self, ty: &Type) -> String {
         let of = |inner| self.general(inner);
         match ty {
@@ -166,7 +167,8 @@ impl<'a> CsharpTypeSpeller<'a> {
         }
     }
 
-    /// Its modifier, with a space after it, and its type. An override must be able to index a list.
+    /// Returns a parameter's modifier, with a space after it, and its type. An override gets an
+    /// `IList`, so that it can index a list.
     pub fn parameter(&self, argument: &Argument, overridable: bool) -> (&'static str, String) {
         let Crossing { ty, wire, .. } = argument.crossing;
         match (wire, argument.direction, sequence_of(argument.crossing)) {
@@ -183,7 +185,7 @@ impl<'a> CsharpTypeSpeller<'a> {
     }
 }
 
-/// The element of a list that a function only reads.
+/// Returns the element type of a list that a function only reads.
 pub fn sequence_of(crossing: Crossing<'_>) -> Option<&Type> {
     match crossing.ty {
         Type::Vector { element } | Type::Array { element, .. } => {

@@ -1,5 +1,5 @@
-//! The class that holds one table's functions, offsets and converters. They are `static readonly`,
-//! which the JIT turns into constants.
+//! The class that has one table's functions, offsets and codecs. They are `static readonly`, which
+//! the JIT turns into constants.
 
 use crate::context::CSharpContext;
 use crate::{codecs, components, names};
@@ -96,11 +96,9 @@ fn describe(out: &mut Writer, context: &CSharpContext, table: &AbiTable, class: 
     arguments.extend(["typeid", "new_copy", "delete", "delete_scripted"].map(function));
     arguments
         .extend(class.parent().into_iter().flat_map(|it| [class_of(it), function(&upcast(it))]));
-    let mut lineage =
-        std::iter::successors(Some(class.def), |it| context.plan.class(&it.name)?.parent());
     let facts = [
-        ("MayPoint = true", context.pointing.has(&class.def.name)),
-        ("IsWorld = true", lineage.any(TypeDef::is_world)),
+        ("MayPoint = true", context.with_pointers.has(&class.def.name)),
+        ("IsWorld = true", context.lineage(class.def).any(TypeDef::is_world)),
     ];
     let facts: Vec<_> =
         facts.into_iter().filter_map(|(fact, holds)| holds.then_some(fact)).collect();
@@ -131,7 +129,7 @@ fn codec(out: &mut Writer, context: &CSharpContext, name: &str, ty: &Type, funct
     out.indented(|out| format!("{made};").lines().for_each(|line| out.line(line)));
 }
 
-/// Whether the call is made only once, so that its entry names the value.
+/// Whether the call reads a constant. It is then made once, and the field stores the value.
 pub fn is_constant(call: &AbiCall) -> bool {
     call.action.method().is_some_and(|method| method.is_constant())
 }

@@ -1,6 +1,6 @@
 //! The C# operators that call those of C++.
 
-use crate::calls::Caller;
+use crate::calls::MemberWriter;
 use crate::members::CsharpMember;
 use mirrorc_emit::{Writer, put};
 use mirrorc_lower::abi::{self, Action};
@@ -12,13 +12,14 @@ struct ClassOperator<'m> {
     sign: &'m str,
     /// The type of the right operand, if there is one.
     right: Option<&'m str>,
-    /// The right operand is of a type that C# holds by reference.
+    /// The right operand is of a reference type.
     right_may_be_null: bool,
     member: &'m CsharpMember<'m>,
 }
 
 impl ClassOperator<'_> {
-    /// C# cannot tell a pointer to a class from the class.
+    /// The right operand's type without its `?`, since C# cannot tell a pointer to a class from the
+    /// class.
     fn bare_right(&self) -> Option<&str> {
         self.right.map(|ty| ty.trim_end_matches('?'))
     }
@@ -34,18 +35,19 @@ impl ClassOperator<'_> {
     }
 }
 
-/// `members` are the class's own, and those that it forwards to its other bases.
+/// Writes a class's operators. `members` are its own, and those that it forwards to its other
+/// bases.
 pub fn write<'a: 'm, 'm>(
     out: &mut Writer,
-    caller: &Caller<'a>,
+    writer: &MemberWriter<'a>,
     class: &BoundClass,
     members: impl Iterator<Item = &'m CsharpMember<'a>>,
 ) {
-    let own = caller.context.types.named(class.def);
+    let own = writer.context.types.named(class.def);
     let is_ours = |member: &&CsharpMember| matches!(member.call.action, Action::Free(export) if export.class.join("::") == class.def.name.as_str());
-    let exports = caller.context.exports_beside(caller.table).iter().filter(is_ours);
+    let exports = writer.context.exports_beside(writer.table).iter().filter(is_ours);
     let mut all: Vec<ClassOperator> = Vec::new();
-    for found in members.chain(exports).filter_map(|it| operator(caller, class, &own, it)) {
+    for found in members.chain(exports).filter_map(|it| operator(writer, class, &own, it)) {
         if !all.iter().any(|it| (it.sign, it.bare_right()) == (found.sign, found.bare_right())) {
             all.push(found);
         }
@@ -58,7 +60,7 @@ pub fn write<'a: 'm, 'm>(
 }
 
 fn operator<'m>(
-    caller: &Caller,
+    writer: &MemberWriter,
     class: &BoundClass,
     own: &str,
     member: &'m CsharpMember<'m>,
@@ -79,7 +81,7 @@ fn operator<'m>(
         return None;
     }
     let right = operands.first().map(|it| it.ty.as_str());
-    let is_struct = |it: &Argument| caller.context.types.is_struct(it.crossing.ty);
+    let is_struct = |it: &Argument| writer.context.types.is_struct(it.crossing.ty);
     let right_may_be_null =
         right != Some("nint") && !member.call.arguments.last().is_some_and(is_struct);
     Some(ClassOperator { sign, right, right_may_be_null, member })
@@ -100,7 +102,8 @@ fn arithmetic(out: &mut Writer, own: &str, it: &ClassOperator) {
     put!(out, "public static {ty} operator {sign}({own} left{more}) => {call};");
 }
 
-/// C# wants `==` and `!=` together. One that C++ lacks is the negation of the other.
+/// Writes `==` and `!=`, which C# requires together. One that C++ lacks is the negation of the
+/// other.
 fn equalities(out: &mut Writer, own: &str, is_wrapper: bool, all: &[ClassOperator]) {
     let find = |sign: &str, like: &ClassOperator| {
         all.iter().find(|it| it.sign == sign && it.bare_right() == like.bare_right())
@@ -108,7 +111,7 @@ fn equalities(out: &mut Writer, own: &str, is_wrapper: bool, all: &[ClassOperato
     let leads_pair =
         |it: &&ClassOperator| it.sign == "==" || (it.sign == "!=" && find("==", it).is_none());
     let mut pairs: Vec<_> = all.iter().filter(leads_pair).collect();
-    // Of those that null would suit, `x == null` takes the first.
+    // `x == null` uses the first of the overloads that accept null.
     pairs.sort_by_key(|it| (!it.right_may_be_null, it.bare_right() != Some(own)));
     let has_rivals = pairs.iter().filter(|it| it.right_may_be_null).count() > 1;
 
@@ -135,7 +138,7 @@ fn equalities(out: &mut Writer, own: &str, is_wrapper: bool, all: &[ClassOperato
     }
 }
 
-/// A wrapper is compared with null without a call.
+/// Writes a wrapper's `==` or `!=`, which compares with null without a call.
 fn equality_of_wrapper(out: &mut Writer, own: &str, sign: &str, pair: &ClassOperator, call: &str) {
     let body = match (pair.right_may_be_null, sign) {
         (false, "==") => format!("left is not null && {call}"),
@@ -153,7 +156,8 @@ fn equality_of_wrapper(out: &mut Writer, own: &str, sign: &str, pair: &ClassOper
     out.indented(|out| put!(out, "{body};"));
 }
 
-/// C# wants `<` with `>`, and `<=` with `>=`. One that C++ lacks is the other with its operands swapped.
+/// Writes an ordering. C# requires `<` with `>`, and `<=` with `>=`. One that C++ lacks is the
+/// other with its operands swapped.
 fn ordering(out: &mut Writer, own: &str, it: &ClassOperator, all: &[ClassOperator]) {
     let opposite = match it.sign {
         "<" => ">",

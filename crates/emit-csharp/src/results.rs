@@ -1,14 +1,14 @@
 //! How the result of a C function becomes that of a member.
 
-use crate::calls::{Caller, Steps};
+use crate::calls::{BodyParts, MemberWriter};
 use crate::natives;
 use mirrorc_lower::abi::{AbiCall, AbiResult, Action};
 use mirrorc_lower::{Crossing, Wire};
 use mirrorc_model::Passing;
 
-impl Caller<'_> {
-    /// Whether the call may leave C# with something that it has to give back later.
-    pub fn gives_wrapper(&self, call: &AbiCall) -> bool {
+impl MemberWriter<'_> {
+    /// Whether the call may return a wrapper, whose resource C# has to free later.
+    pub fn returns_wrapper(&self, call: &AbiCall) -> bool {
         let Some(AbiResult::Made(wire) | AbiResult::Value(Crossing { wire, .. })) = call.result
         else {
             return false;
@@ -22,10 +22,11 @@ impl Caller<'_> {
         }
     }
 
-    /// Gives what to return, if anything. `ty` is its type.
+    /// Adds the statements that receive the result, and returns the expression to return, if any.
+    /// `ty` is its type.
     pub fn result(
         &self,
-        steps: &mut Steps,
+        parts: &mut BodyParts,
         call: &AbiCall,
         this: &str,
         ty: &str,
@@ -38,22 +39,22 @@ impl Caller<'_> {
             Wire::Text => "mc::Text",
             Wire::Object(_) | Wire::Pointer { .. } | Wire::Boxed => "byte*",
         };
-        steps.before.push(format!("{stored} __result;"));
-        steps.arguments.push("&__result".to_owned());
+        parts.before.push(format!("{stored} __result;"));
+        parts.arguments.push("&__result".to_owned());
         let AbiResult::Value(Crossing { passing, .. }) = outcome else {
             match wire {
                 Wire::Plain(_) if this.is_empty() => return Some("__result".to_owned()),
-                Wire::Plain(_) => steps.after.push("this = __result;".to_owned()),
+                Wire::Plain(_) => parts.after.push("this = __result;".to_owned()),
                 _ => {}
             }
             return None;
         };
 
-        let lender = if self.has_wrapper(call) { "this" } else { "null" };
-        // A change to a getter's copy would be lost.
-        let frozen = passing == Passing::ConstReference || matches!(call.action, Action::Get(_));
-        // It may refer to an argument that was made for this call alone.
-        let fleeting = passing == Passing::ConstReference
+        let source = if self.has_wrapper(call) { "this" } else { "null" };
+        // A getter's copy is read-only, because a change to it would be lost.
+        let read_only = passing == Passing::ConstReference || matches!(call.action, Action::Get(_));
+        // The result may refer to an argument that was created for this call alone.
+        let may_dangle = passing == Passing::ConstReference
             && call
                 .arguments
                 .iter()
@@ -66,19 +67,19 @@ impl Caller<'_> {
                 format!("(__result == null ? null : *({}*)__result)", types.named(def))
             }
             Wire::Pointer { target: Some(def), is_const } => {
-                format!("{}.Borrow(__result, {is_const}, {lender})", natives::class_of(def))
+                format!("{}.Borrow(__result, {is_const}, {source})", natives::class_of(def))
             }
             Wire::Object(def) => match (natives::class_of(def), passing) {
-                (class, Passing::Value) => format!("{class}.Own(__result, {frozen})"),
-                (class, _) if fleeting && def.may_copy() && !def.polymorphic => {
+                (class, Passing::Value) => format!("{class}.Own(__result, {read_only})"),
+                (class, _) if may_dangle && def.may_copy() && !def.polymorphic => {
                     format!("{class}.At(mc::Box.CopyOf({class}.Shape, __result), true)")
                 }
-                (class, _) => format!("{class}.Borrow(__result, {frozen}, {lender})!"),
+                (class, _) => format!("{class}.Borrow(__result, {read_only}, {source})!"),
             },
             Wire::Boxed => match (self.codec(call, None), passing) {
-                (codec, Passing::Value) => format!("{codec}.Take(__result, {frozen})"),
-                (codec, _) if fleeting => format!("{codec}.Copy(__result, true)"),
-                (codec, _) => format!("{codec}.Borrow(__result, {frozen}, {lender})"),
+                (codec, Passing::Value) => format!("{codec}.Take(__result, {read_only})"),
+                (codec, _) if may_dangle => format!("{codec}.Copy(__result, true)"),
+                (codec, _) => format!("{codec}.Borrow(__result, {read_only}, {source})"),
             },
         };
         Some(format!("({ty}){converted}"))

@@ -1,18 +1,19 @@
-//! `Foo.generated.cs`.
+//! Writes `Foo.generated.cs`.
 
-use crate::calls::Caller;
+use crate::calls::MemberWriter;
 use crate::context::CSharpContext;
 use crate::{PREAMBLE, classes, members, names, natives, values};
 use mirrorc_emit::{GeneratedFile, Writer, header_group::HeaderGroup, put, start};
 use mirrorc_lower::abi::{AbiTable, AbiTableOwner, Action};
 use mirrorc_lower::{Semantics, Skip};
 
-/// What the compiler says of C++'s names, of `==` without `Equals`, and of what is undocumented.
-const TOLERATED: &str = "CS0108, CS0114, CS0465, CS0660, CS0661, CS1591, CS8981";
+/// The compiler's warnings about C++'s names, about `==` without `Equals`, and about missing
+/// documentation.
+const SUPPRESSED_WARNINGS: &str = "CS0108, CS0114, CS0465, CS0660, CS0661, CS1591, CS8981";
 
 pub fn open(out: &mut Writer) {
     out.line(PREAMBLE);
-    put!(out, "#pragma warning disable {TOLERATED}");
+    put!(out, "#pragma warning disable {SUPPRESSED_WARNINGS}");
     out.gap();
     out.line(
         "using System.Runtime.CompilerServices;\nusing Mirrorc.Generated;\nusing mc = Mirrorc;",
@@ -29,7 +30,7 @@ pub fn file<'a>(
     let mut out = start(group);
     open(&mut out);
     for &table in tables {
-        let caller = Caller::new(context, table);
+        let writer = MemberWriter::new(context, table);
         let mut scope: Vec<_> = table.name.split("::").collect();
         scope.pop();
         match table.subject {
@@ -40,15 +41,15 @@ pub fn file<'a>(
                 let members = members::of_class(context, table, skipped);
                 if !matches!(class.semantics, Semantics::Mirror(_)) {
                     within(&mut out, context, &scope, &|out| match class.semantics {
-                        Semantics::Reference => classes::write(out, &caller, class, &members),
-                        _ => values::structure(out, &caller, class, &members),
+                        Semantics::Reference => classes::write(out, &writer, class, &members),
+                        _ => values::structure(out, &writer, class, &members),
                     });
                 }
                 if class.semantics != Semantics::Reference {
-                    values::extensions(&mut out, &caller, class, &members);
+                    values::extensions(&mut out, &writer, class, &members);
                 }
             }
-            AbiTableOwner::Exports => exports(&mut out, &caller),
+            AbiTableOwner::Exports => exports(&mut out, &writer),
         }
     }
     let mut called = tables.iter().filter(|table| !table.entries.is_empty()).peekable();
@@ -60,21 +61,21 @@ pub fn file<'a>(
     mirrorc_emit::file(group.module, format!("{}.generated.cs", group.stem), out)
 }
 
-fn exports(out: &mut Writer, caller: &Caller) {
+fn exports(out: &mut Writer, writer: &MemberWriter) {
     let class_of = |member: &members::CsharpMember<'_>| match member.call.action {
         Action::Free(export) => export.class.join("::"),
         _ => String::new(),
     };
-    let all = caller.context.exports_beside(caller.table);
+    let all = writer.context.exports_beside(writer.table);
     for members in all.chunk_by(|a, b| class_of(a) == class_of(b)) {
         let name = class_of(&members[0]);
         let segments: Vec<_> = name.split("::").collect();
-        within(out, caller.context, &segments[..segments.len() - 1], &|out| {
-            put!(out, "{}", reopened(caller.context, &segments));
+        within(out, writer.context, &segments[..segments.len() - 1], &|out| {
+            put!(out, "{}", reopened(writer.context, &segments));
             out.block("{", "}", |out| {
                 for member in members {
                     let head = format!("public static unsafe {} {}", member.ty, member.name);
-                    caller.method(out, member, "", [&head, ""]);
+                    writer.method(out, member, "", [&head, ""]);
                 }
             });
         });

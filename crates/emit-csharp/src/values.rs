@@ -1,6 +1,6 @@
-//! Enums, and the structs that C# holds by value.
+//! Enums, and the structs that are value types in C#.
 
-use crate::calls::Caller;
+use crate::calls::MemberWriter;
 use crate::members::CsharpMember;
 use crate::names::{self, INTEROP};
 use crate::{components, operators};
@@ -25,7 +25,7 @@ pub fn enumeration(out: &mut Writer, def: &TypeDef) {
 
 pub fn structure<'a>(
     out: &mut Writer,
-    caller: &Caller<'a>,
+    writer: &MemberWriter<'a>,
     class: &'a BoundClass<'a>,
     members: &[CsharpMember],
 ) {
@@ -36,30 +36,30 @@ pub fn structure<'a>(
         out,
         "[{INTEROP}.StructLayout({INTEROP}.LayoutKind.Explicit, Size = {size}, Pack = {pack})]"
     );
-    let interface = components::interface(caller.context, class).map(|it| format!(" : {it}"));
+    let interface = components::interface(writer.context, class).map(|it| format!(" : {it}"));
     put!(out, "public unsafe partial struct {name}{}", interface.unwrap_or_default());
     out.block("{", "}", |out| {
         for member in members {
             let (ty, own) = (&member.ty, &member.name);
             match (member.field(), member.call.receiver) {
-                (Some(field), _) if field.is_stored() => stored(out, caller, member, field),
+                (Some(field), _) if field.is_stored() => stored(out, writer, member, field),
                 (Some(_), _) => {
                     member.document(out);
                     put!(out, "public {ty} {own}");
                     out.block("{", "}", |out| {
                         let settable = member.field().is_some_and(|field| field.assignable);
-                        caller.accessor(out, member, if settable { "readonly get" } else { "get" });
-                        caller.accessor(out, member, "set");
+                        writer.accessor(out, member, if settable { "readonly get" } else { "get" });
+                        writer.accessor(out, member, "set");
                     });
                 }
                 _ if member.is_constructor() => {
-                    caller.method(out, member, "this", [&format!("public {name}"), ""])
+                    writer.method(out, member, "this", [&format!("public {name}"), ""])
                 }
                 (_, Receiver::None) => {
-                    caller.method(out, member, "", [&format!("public static {ty} {own}"), ""])
+                    writer.method(out, member, "", [&format!("public static {ty} {own}"), ""])
                 }
                 (_, Receiver::Const) => {
-                    caller.method(
+                    writer.method(
                         out,
                         member,
                         "this",
@@ -69,33 +69,39 @@ pub fn structure<'a>(
                 (_, Receiver::Mutable) => {}
             }
         }
-        operators::write(out, caller, class, members.iter());
-        components::write(out, caller, class);
+        operators::write(out, writer, class, members.iter());
+        components::write(out, writer, class);
     });
 }
 
-fn stored(out: &mut Writer, caller: &Caller, member: &CsharpMember, field: &BoundField) {
-    let ty = inline_type(out, caller, &field.property.ty, &field.property.name);
+fn stored(out: &mut Writer, writer: &MemberWriter, member: &CsharpMember, field: &BoundField) {
+    let ty = inline_type(out, writer, &field.property.ty, &field.property.name);
     let modifier = if field.assignable { "" } else { "readonly " };
     member.document(out);
     put!(out, "[{INTEROP}.FieldOffset({})]", field.property.offset);
     put!(out, "public {modifier}{ty} {};", member.name);
 }
 
-/// Declares the type first, if it is an array.
-fn inline_type(out: &mut Writer, caller: &Caller, ty: &Type, name: &str) -> String {
-    let Type::Array { element, length } = ty else { return caller.context.types.general(ty) };
+/// Returns the type of a field. For an array, it first declares that type.
+fn inline_type(out: &mut Writer, writer: &MemberWriter, ty: &Type, name: &str) -> String {
+    let Type::Array { element, length } = ty else { return writer.context.types.general(ty) };
     let name = format!("{name}_Array");
-    let element = inline_type(out, caller, element, &name);
+    let element = inline_type(out, writer, element, &name);
     out.gap();
     put!(out, "[InlineArray({length})]");
     put!(out, "public struct {name} {{ private {element} element; }}");
     name
 }
 
-/// A method that changes its struct takes it by `ref`, so that calling it on a property's copy does
-/// not compile. A mirror gets all its methods here. The class is global, to need no `using`.
-pub fn extensions(out: &mut Writer, caller: &Caller, class: &BoundClass, members: &[CsharpMember]) {
+/// Writes a value struct's extension methods. A method that changes its struct takes it by `ref`,
+/// so that calling it on a property's copy does not compile. A mirror gets all its methods here.
+/// The class is global, so that it needs no `using`.
+pub fn extensions(
+    out: &mut Writer,
+    writer: &MemberWriter,
+    class: &BoundClass,
+    members: &[CsharpMember],
+) {
     let is_mirror = matches!(class.semantics, Semantics::Mirror(_));
     let methods = members.iter().filter(|member| member.call.action.method().is_some());
     let (changing, mut others): (Vec<_>, Vec<_>) =
@@ -104,9 +110,9 @@ pub fn extensions(out: &mut Writer, caller: &Caller, class: &BoundClass, members
     if changing.is_empty() && others.is_empty() {
         return;
     }
-    let own = caller.context.types.named(class.def);
+    let own = writer.context.types.named(class.def);
     out.gap();
-    put!(out, "public static unsafe class {}_extensions", caller.holder);
+    put!(out, "public static unsafe class {}_extensions", writer.holder);
     out.block("{", "}", |out| {
         for (modifier, group) in
             [("ref ", changing), ("", others)].iter().filter(|it| !it.1.is_empty())
@@ -121,7 +127,7 @@ pub fn extensions(out: &mut Writer, caller: &Caller, class: &BoundClass, members
                         true => (format!("public static {ty} {name}"), ""),
                         false => (format!("public {ty} {name}"), "__self"),
                     };
-                    caller.method(out, member, this, [&head, ""]);
+                    writer.method(out, member, this, [&head, ""]);
                 }
             });
         }
