@@ -144,7 +144,13 @@ internal sealed unsafe class VariantCodec<T> : Codec<T>
         try
         {
             object result = Convert.ChangeType(number, type, CultureInfo.InvariantCulture);
-            return isFloat || Convert.ChangeType(result, number.GetType(), CultureInfo.InvariantCulture).Equals(number) ? result : null;
+            if (isFloat)
+            {
+                // A double that is too large becomes an infinite float, without an exception.
+                bool hasOverflowed = number is double given && double.IsFinite(given) && result is float rounded && float.IsInfinity(rounded);
+                return hasOverflowed ? null : result;
+            }
+            return Convert.ChangeType(result, number.GetType(), CultureInfo.InvariantCulture).Equals(number) ? result : null;
         }
         catch (OverflowException)
         {
