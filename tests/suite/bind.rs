@@ -202,6 +202,18 @@ fn a_mistake_in_a_bind_is_an_error_at_its_line() {
     }
 }
 
+/// The tests do not have raylib, so this checks only the form of its settings, on two declarations.
+#[test]
+fn the_settings_for_raylib_are_well_formed() {
+    let header = "char* LoadFileText(const char* name); void UnloadFileText(char* text);";
+    let sandbox = binding("", "");
+    let settings = Sandbox::copy_of("tests/fixtures/bind").read("raylib.toml");
+    let project = sandbox.read("mirrorc.toml");
+    sandbox.write("mirrorc.toml", project + &settings).write("lib/raylib.h", header);
+    let bound = bound(&sandbox);
+    assert!(bound.iter().any(|name| name.starts_with("Rl::LoadFileText(")), "{bound:?}");
+}
+
 #[test]
 fn cmake_binds_the_library_that_its_config_file_names() {
     let build = Build::with_lists(

@@ -3,10 +3,11 @@
 use mirrorc_tests::{CLANG, GCC, Runnable, Sandbox};
 use serde_json::Value;
 
-const CHECKS: [&str; 5] = [
+const CHECKS: [&str; 6] = [
     "checks/main.cpp",
     "checks/calls.cpp",
     "checks/containers.cpp",
+    "checks/manual.cpp",
     "checks/properties.cpp",
     "checks/types.cpp",
 ];

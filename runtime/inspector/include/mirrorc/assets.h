@@ -1,4 +1,5 @@
-// The assets that the inspector offers, and that saved files name. This header needs no ImGui.
+// The assets that the inspector offers, and that saved files name. This header needs no ImGui, so
+// a shipped game can use it too.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -20,14 +21,19 @@ struct Asset {
     const Shape* shape = nullptr;
 };
 
-/// An engine implements this on its asset manager. An asset need not be loaded until `bind` asks
-/// for it.
+/// The assets that an `Inspector` offers. Implement this on your asset manager, or use an
+/// `AssetList`. An asset need not be loaded until `bind` asks for it. If you also set
+/// `Options::resolver` to it, saves store each asset by its name.
+///
+/// A raw, shared or weak pointer gets a menu of the matching assets, and so does a string with
+/// `AssetType`. A shared pointer without `AssetType` can also create a new object. The inspector
+/// does not edit an asset through the pointer, since other objects may share it.
 class Assets : public Resolver {
 public:
     /// Visits the assets in the order in which a picker lists them.
     virtual void for_each(Callback<void(const Asset&)> visit) = 0;
 
-    /// Whether `bind` could point a pointer of this type at the asset.
+    /// Returns true if `bind` could point a pointer of this type at the asset.
     virtual bool fits(const Asset& asset, const Shape& pointer) {
         const Shape& wanted = *pointer.element();
         if (asset.shape && asset.shape->type() && wanted.type())
@@ -37,6 +43,9 @@ public:
 };
 
 /// The assets of an engine that has no asset manager.
+///
+///     assets.add("Bricks", "Texture", texture);    // a shared or a raw pointer
+///     assets.add("Horn", "Sound");                 // only a name
 class AssetList final : public Assets {
 public:
     /// Adds an asset that strings can name, and pointers cannot.
@@ -61,8 +70,8 @@ public:
             visit(entry.asset);
     }
 
-    /// A shared pointer cannot hold an asset that was added by a raw one, and only a pointer to
-    /// `const` can hold a constant.
+    /// A shared pointer cannot point to an asset that was added by a raw pointer, and only a
+    /// pointer to `const` can point to a constant asset.
     bool fits(const Asset& asset, const Shape& pointer) override {
         Result<Value> trial = Value::make(pointer);
         return trial && bind(*trial, asset.name);

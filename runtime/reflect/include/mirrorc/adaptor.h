@@ -1,5 +1,4 @@
-// How the runtime works a string, a container or a handle: through its `Adaptor` where that has
-// the operation, and otherwise as the standard library spells it.
+// `Adaptor`, which tells the runtime how to use an engine's own string, container or handle.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -11,18 +10,27 @@
 
 namespace mirrorc {
 
-/// Specialise this for a type of unusual shape, with static functions for only what differs.
+/// Specialise this for a string, container or handle whose members differ from those of its
+/// standard counterpart. Define static functions for only the operations that differ. For the
+/// others the runtime calls `size()`, `operator[]`, `resize()`, `find()`, `c_str()` and so on.
 ///
-///   string    view(s) -> string_view, assign(s, string_view)
-///   vector    size(c), at(c, index) -> element&, resize(c, count)
-///   array     at(c, index) -> element&
-///   optional  get(c) -> element* or null, emplace(c), clear(c)
-///   pair      first(c) -> first&, second(c) -> second&
-///   set       Key; size(c), each(c, visit(key)), find(c, key) -> key* or null,
-///             insert(c, key&&), erase(c, key), clear(c)
-///   map       Key, Element; size(c), each(c, visit(key, value)), find(c, key) -> value* or null,
-///             insert(c, key&&, value&&), erase(c, key), clear(c)
-///   handle    get(h) -> target* or null, bind(h, target*), adopt(h, target*), clear(h)
+///     string    view(s) -> string_view, assign(s, string_view)
+///     vector    size(c), at(c, index) -> element&, resize(c, count)
+///     array     at(c, index) -> element&
+///     optional  get(c) -> element* or null, emplace(c), clear(c)
+///     pair      first(c) -> first&, second(c) -> second&
+///     set       Key; size(c), each(c, visit(key)), find(c, key) -> key* or null,
+///               insert(c, key&&), erase(c, key), clear(c)
+///     map       Key, Element; size(c), each(c, visit(key, value)), find(c, key) -> value* or null,
+///               insert(c, key&&, value&&), erase(c, key), clear(c)
+///     handle    get(h) -> target* or null, bind(h, target*), adopt(h, target*), clear(h)
+///
+/// `bind` points a handle at an object that it does not own. `adopt` gives it a new object and must
+/// free the old one; an owning handle cannot be loaded without it. A handle with no `get()` or
+/// `Get()` can still be copied, but its `Ref::target` is `Error::Unsupported`.
+///
+/// A `static_assert` fails if the elements are not the kind of number, enum, class or container
+/// that the project's `[[type]]` table declares.
 template <class T>
 struct Adaptor {};
 
@@ -59,7 +67,8 @@ inline constexpr bool is_valid = detect<void, Expression, A...>;
 template <class Way, class C, class... A>
 inline constexpr bool works = is_valid<Outcome, Way, C, A...>;
 
-// One way to do an operation on `c`, given `a` and `b`. The highest rank that compiles is used.
+// Defines one way to do an operation on `c`, with the arguments `a` and `b`. Overload resolution
+// picks the way of the highest rank that compiles.
 #define MIRRORC_WAY(rank, ...)                                                                     \
     template <class C, class A = int, class B = int>                                               \
     static auto call(Rank<rank>, C& c, [[maybe_unused]] A&& a = 0, [[maybe_unused]] B&& b = 0)     \
@@ -134,7 +143,7 @@ struct Assign {
     MIRRORC_WAY(1, void(c = C(way::first_unit<typename C::value_type>(a), way::unit_count<typename C::value_type>(a))))
     MIRRORC_WAY(0, void(c = C(a.data(), a.size())))
 };
-// A pointer to a code unit of the text that `View` gives.
+// This returns a pointer to a code unit of the text that `View` returns.
 struct Unit {
     MIRRORC_WAY(2, (void(Adaptor<C>::view(c)), ""))
     MIRRORC_WAY(1, c.data())
@@ -216,14 +225,16 @@ struct InsertKey {
     MIRRORC_WAY(1, void(Adaptor<C>::insert(c, std::move(a))))
     MIRRORC_WAY(0, void(c.insert(std::move(a))))
 };
-// A hint takes less code than a plain `emplace`, and less time where the keys come in order.
+// An insertion with a hint compiles to less code than a plain `emplace`, and is faster if the keys
+// come in order.
 struct InsertEntry {
     MIRRORC_WAY(3, void(Adaptor<C>::insert(c, std::move(a), std::move(b))))
     MIRRORC_WAY(2, void(c.emplace_hint(c.end(), std::move(a), std::move(b))))
     MIRRORC_WAY(1, void(c.emplace(std::move(a), std::move(b))))
     MIRRORC_WAY(0, void(c[std::move(a)] = std::move(b)))
 };
-// The key is in the container. A standard one needs less code to erase by position than by key.
+// The caller has checked that the key is present. A standard container compiles to less code if it
+// erases by position than by key.
 struct Erase {
     MIRRORC_WAY(2, void(Adaptor<C>::erase(c, a)))
     MIRRORC_WAY(1, (void(sizeof(typename C::insert_return_type)), void(c.erase(c.find(a)))))
@@ -236,7 +247,7 @@ struct Target {
     MIRRORC_WAY(1, c.Get())
     MIRRORC_WAY(0, c ? detail::address_of(*c) : nullptr)
 };
-// A pointer that would take ownership cannot be assigned a raw one, so this never owns twice.
+// An owning smart pointer cannot be assigned a raw one, so this never takes ownership by accident.
 struct Bind {
     MIRRORC_WAY(1, void(Adaptor<C>::bind(c, a)))
     MIRRORC_WAY(0, void(c = a))

@@ -23,7 +23,7 @@ namespace mirrorc {
 
 namespace detail {
 
-/// Whether the number fits the registry's entity type, so that a cast loses nothing.
+/// Returns true if the number fits the registry's entity type, so that a cast loses nothing.
 template <class EnttEntity>
 constexpr bool fits_entity(Entity entity) {
     return static_cast<Entity>(static_cast<EnttEntity>(entity)) == entity;
@@ -49,8 +49,8 @@ bool has_listeners(Storage&, long) {
     return true;
 }
 
-/// What a pool does without knowing its component type. It looks its storage up on each use, as
-/// `try_get` does, because the engine may swap the registry or assign a new one to it.
+/// The part of a pool that does not depend on the component type. It looks up its storage on each
+/// use, as `try_get` does, because the engine may swap the registry or assign a new one to it.
 template <class Registry>
 class EnttPoolBase : public Pool {
 public:
@@ -127,7 +127,8 @@ public:
         if (!storage)
             return Pool::find_all(entities, components);
 
-        // Pools mostly have their entities in the same order, and a loop goes through backwards.
+        // Most pools store their entities in the same order, and a loop visits them backwards. So
+        // the next entity is usually just before the last one found.
         std::size_t found = entities.size();
         std::size_t at = std::min(last_found_.load(std::memory_order_relaxed), storage->size());
         bool may_run = true;
@@ -196,7 +197,8 @@ private:
         const auto id_at = [&](std::size_t row) { return static_cast<Id>(entities[row]); };
         std::size_t row = 0;
         if (storage.empty() && !has_listeners(storage, 0)) {
-            // Nothing can change meanwhile, and the checks are faster in a loop of their own.
+            // No listener can change the registry here, and the checks are faster in a loop of
+            // their own.
             std::size_t count = 0;
             while (count < entities.size() && registry.valid(id_at(count)))
                 ++count;
@@ -220,8 +222,9 @@ private:
         storage.push(id);
     }
 
-    /// Finds the first of at most `count` entities for as long as they lie one after the other
-    /// below `at`, in one page. Returns how many do. It takes a block of rows at a time.
+    /// Finds the components of the leading `entities` that are stored consecutively, in descending
+    /// order from `at - 1` and within one page. It returns their number, which is at most `count`.
+    /// It compares a block of rows at a time.
     template <std::size_t... Row>
     std::size_t follow_run(Storage& storage, std::size_t at, const Entity* entities,
                            std::size_t count, void** components,
@@ -252,15 +255,17 @@ private:
             return detail::address_of(storage.raw()[at / page_size][at % page_size]);
     }
 
-    /// Where the last batch ended. It is only a guess, so loops on several threads may share it.
+    /// The position at which the last batch ended. It is only a hint, so loops on several threads
+    /// may share it.
     mutable std::atomic<std::size_t> last_found_{0};
     alignas(T) mutable unsigned char tag_[page_size == 0 ? sizeof(T) : 1] = {};
 };
 
 } // namespace detail
 
-/// Presents an EnTT registry as a `World`. It keeps nothing in the registry, so the engine may go
-/// on using that in every way. The registry must stay where it is while the world is in use.
+/// Presents an EnTT registry as a `World`. Use `EnttWorld` unless your registry has another entity
+/// type. The world stores nothing in the registry, so the engine can go on using that directly. The
+/// registry must not move while the world is in use.
 template <class Registry>
 class BasicEnttWorld : public World {
 public:
@@ -283,13 +288,19 @@ public:
     }
 
     /// Adds one reflected type, whether or not it is marked `Component`.
+    ///
+    /// A load adds components type by type, in the order in which you added the types. If an
+    /// `on_construct` listener needs the entity's `FTransform`, call `add_component<FTransform>()`
+    /// first. A component that cannot be moved is added with default values, and then gets
+    /// `on_update`.
     template <class T>
     Pool& add_component() {
         known_storages_.push_back(entt::type_hash<T>::value());
         return add_pool(std::unique_ptr<Pool>(new detail::EnttPool<Registry, T>(*registry_)));
     }
 
-    /// As in `World`. The type need not be reflected, and storages with a name count too.
+    /// Leaves the components of this type out of saves, duplicates and prefabs. The type need not
+    /// be reflected, and its named storages are left out too.
     template <class T>
     void leave_out() {
         World::leave_out<T>();
@@ -323,7 +334,7 @@ protected:
     }
 
     bool revive(Entity entity) override {
-        // EnTT gives another number if the slot is taken.
+        // EnTT returns another number if the slot is taken.
         const Id made = registry_->create(static_cast<Id>(entity));
         if (made != static_cast<Id>(entity))
             registry_->destroy(made);
@@ -353,7 +364,7 @@ private:
         return std::find(ids.begin(), ids.end(), id) != ids.end();
     }
 
-    /// The live entities come first in it.
+    /// Returns the storage of all entities. The live ones come first in it.
     const typename Registry::common_type& all() const { return registry_->template storage<Id>(); }
 
     Registry* registry_;

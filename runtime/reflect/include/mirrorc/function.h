@@ -8,9 +8,11 @@ namespace mirrorc {
 
 class HookPoint;
 
-/// Describes a reflected method or constructor, and calls it. Arguments convert as in `Ref::set`,
-/// except for one that the function takes by non-const reference. One that it moves from is copied
-/// first, unless it is an rvalue. An exception that the function throws passes through.
+/// Describes a reflected method or constructor, and calls it. Default arguments, returned
+/// references and exceptions work as in a direct call.
+///
+/// Arguments convert as in `Ref::set`, except for one that the function takes by non-const
+/// reference. An argument that the function moves from is copied first, unless it is an rvalue.
 struct MIRRORC_API Function : Named, Signature {
     /// The facts about a function that `is` can test.
     enum Flag : std::uint32_t {
@@ -28,7 +30,7 @@ struct MIRRORC_API Function : Named, Signature {
         PostLoad = 1 << 5,
         /// It is called after a property of its object has been edited.
         PropertyChanged = 1 << 6,
-        /// Its owner has another of this name.
+        /// Its owner has another function of this name.
         Overloaded = 1 << 7,
         /// It returns nothing, or a number or an enum by value.
         PlainResult = 1 << 8,
@@ -39,10 +41,21 @@ struct MIRRORC_API Function : Named, Signature {
 
     /// Calls the function. A static one ignores `object`, so pass `{}`. The result of a `void` one
     /// is empty.
+    ///
+    /// A function may return a reference, view or pointer into a temporary that the call created.
+    /// The runtime keeps such a result from dangling:
+    ///
+    /// - If it may point into a converted argument, the `Value` keeps that argument alive.
+    /// - If it may point into a temporary default argument, you get a copy, which for a `std::span`
+    ///   is a `std::vector`. If it cannot be copied, you get `Error::Unsupported`.
+    ///
+    /// The runtime judges the second case from the types alone, so pass every argument if the
+    /// result's address matters. It looks for views only in properties and known containers.
     template <class... A>
     Result<Value> invoke(Ref object, A&&... arguments) const;
-    /// Calls the function, and converts its result to `R`. It calls nothing if no result could
-    /// convert.
+    /// Calls the function, and converts its result to `R`. It does not make the call if no result
+    /// could convert. It returns `Error::Unsupported` if the `R` would point into a temporary of
+    /// the call, as described under `invoke`.
     template <class R, class... A>
     Result<R> call(Ref object, A&&... arguments) const;
     /// Does what `invoke` does, for arguments that are known only at run time.
@@ -52,7 +65,7 @@ struct MIRRORC_API Function : Named, Signature {
     const Type* owner;
     /// The bits of its flags. Use `is` to test one.
     std::uint32_t flags = 0;
-    /// Where its hooks are attached. It is null unless the function is `Hookable`.
+    /// The point where its hooks are attached. It is null unless the function is `Hookable`.
     HookPoint* hook = nullptr;
 
 private:
@@ -60,7 +73,7 @@ private:
     template <class R>
     Result<R> apply_as(Ref object, Span<Ref> arguments) const;
 
-    // Whether the thunk can be called with these as they are.
+    // These three return true if the thunk can be called with no conversion.
     bool suits(const Ref& object, std::size_t count) const;
     bool takes_as_is(std::size_t index, const Ref& argument) const;
     template <class... A>
@@ -69,7 +82,7 @@ private:
 
 namespace detail {
 
-/// Holds the arguments of a call as a `Span`. The last element keeps the array from being empty.
+/// Stores the arguments of a call for a `Span`. The last element keeps the array from being empty.
 template <std::size_t N>
 struct Arguments {
     Ref refs[N + 1];

@@ -1,4 +1,4 @@
-// Numbers that stand for names and for C++ types.
+// Hashes that identify reflected names and C++ types.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -18,7 +18,7 @@ namespace detail {
 #define MIRRORC_SIGNATURE __FUNCSIG__
 #endif
 
-// GCC leaves out the scope of a type from the function's own namespace, so this one has none.
+// GCC omits a type's namespace if the function is in the same one, so this namespace has no types.
 inline namespace spelling {
 template <class T>
 constexpr const char* signature_with() {
@@ -28,7 +28,8 @@ constexpr const char* signature_with() {
 
 #undef MIRRORC_SIGNATURE
 
-/// The type's name within such a signature, where GCC and Clang agree. Under MSVC, a little more.
+/// Returns the type's name within such a signature. GCC and Clang agree on it. Under MSVC the
+/// result includes some of the surrounding text.
 constexpr std::string_view name_in(const char* signature) {
     const char* name = signature;
     while (*name != '=' && *name != '<')
@@ -44,9 +45,9 @@ constexpr std::uint64_t fnv1a(std::string_view text) {
     return hash;
 }
 
-/// Of a template instance's name, without its own arguments.
+/// Hashes the name of a template instance, without its template arguments.
 constexpr std::uint64_t hash_template(std::string_view name) {
-    // Clang calls some by another name, such as the `std::string` of libc++.
+    // Clang prints some instances by an alias, such as the `std::string` of libc++.
     if (name.back() != '>')
         return fnv1a(name);
     std::size_t length = name.size() - 1;
@@ -145,7 +146,8 @@ struct CppId<R(A...)> {
 
 } // namespace detail
 
-/// The id of the type with this reflected name: its 64-bit FNV-1a. It is safe to save.
+/// Returns the id of the type with this reflected name, which is the name's 64-bit FNV-1a hash. It
+/// is safe to save.
 constexpr std::uint64_t stable_id(std::string_view name) {
     return detail::fnv1a(name);
 }

@@ -1,4 +1,4 @@
-// What types, properties, functions and enumerators share: a name, metadata, and tables by name.
+// The names and metadata of types, properties, functions and enumerators, and tables of them.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -27,13 +27,15 @@ struct MIRRORC_API Named {
     /// The marker's specifiers, sorted by name, with the doc comment as `ToolTip`.
     Span<Specifier> specifiers = {};
 
-    /// What the host attached under this key, or else the specifier's value.
+    /// Returns the value of the specifier with this name, which is empty for a flag. A value that
+    /// `attach_metadata` has set takes precedence.
     std::optional<std::string_view> metadata(std::string_view key) const;
     /// Returns true if it has a specifier or attached metadata with this key.
     bool has(std::string_view key) const { return metadata(key).has_value(); }
-    /// The value read as a C++ number, such as the `-0.5f` of a `ClampMin`.
+    /// Returns the metadata as a number. It reads C++ literals, such as the `-0.5f` of a
+    /// `ClampMin`.
     std::optional<double> number(std::string_view key) const;
-    /// Whether `FormerName` lists this name.
+    /// Returns true if `FormerName` lists this name.
     bool was_named(std::string_view former) const;
 };
 
@@ -46,7 +48,7 @@ std::uint64_t load(const char* bytes) {
     return word;
 }
 
-/// All of a name of up to eight bytes, or the last eight of a longer one.
+/// Packs a name of up to eight bytes, or the last eight bytes of a longer one, into an integer.
 inline std::uint64_t last_word(const char* text, std::size_t size) {
     if (size >= 8)
         return load<std::uint64_t>(text + size - 8);
@@ -87,18 +89,20 @@ template <class T>
 class Table : public Span<T> {
 public:
     constexpr Table() = default;
-    /// `index` holds positions counted from one, and zero in at least one place. The rows from
-    /// `count` on are for the script back ends, which know their positions.
+    /// Generated code makes a table with this. Each bucket of `index` stores a position counted
+    /// from one, or zero if it is empty, as at least one must be. The rows from `count` on are
+    /// visible only to the script back ends, which know their positions.
     template <std::size_t N, std::size_t Buckets>
     constexpr Table(const T (&members)[N], const std::uint32_t (&index)[Buckets],
                     std::size_t count = N)
         : Span<T>(members, count), index_(index), mask_(Buckets - 1) {}
-    /// For a type that is made at run time. The size of `index` is a power of two.
+    /// Makes the table of a type that is created at run time. The size of `index` must be a power
+    /// of two.
     constexpr Table(Span<T> members, Span<std::uint32_t> index)
         : Span<T>(members), index_(index.begin()),
           mask_(static_cast<std::uint32_t>(index.size() - 1)) {}
 
-    /// The first member of this name, or null.
+    /// Returns the first member with this name, or null.
     const T* find(std::string_view name) const {
         if (!index_)
             return nullptr;

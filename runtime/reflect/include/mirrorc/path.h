@@ -1,16 +1,19 @@
-// Paths such as `Inventory.Items[2].Count` and `Stats["max hp"]`.
+// Paths such as `Inventory.Items[2].Count`, `Odds[Rare]` and `Stats["max hp"]`.
 //
-// `.Name` picks a property, or `first` or `second` of a pair. `[...]` holds an index, or a key: a
-// number, `true` or `false`, an enumerator, or text, which needs quotes if it holds `]` or starts
-// with `"`. Within quotes, `\` escapes the next character. A step looks through pointers and
-// optionals, and `.*` ends at what one holds. The empty path is the object itself.
+// - `.Name` selects a property, or `first` or `second` of a pair.
+// - Brackets contain an index or a key. A key is a number, `true` or `false`, an enumerator, or
+//   text. Text needs quotes if it contains `]` or starts with a quote. Within quotes, a backslash
+//   escapes the next character.
+// - A path follows pointers, optionals and variants automatically. To end at the contents of the
+//   optional `Limit`, write `Limit.*`.
+// - The empty path is the object itself.
 #pragma once
 
 #include <mirrorc/type.h>
 
 namespace mirrorc {
 
-/// A longer path gives `Error::OutOfRange`.
+/// The most parts that a path may have. A longer one is `Error::OutOfRange`.
 inline constexpr std::size_t max_path_steps = 256;
 
 /// Passes the value at the end of the path to `visit`. It may be a temporary, so do not keep the
@@ -18,8 +21,9 @@ inline constexpr std::size_t max_path_steps = 256;
 MIRRORC_API Result<> read_path(Ref object, std::string_view path,
                                Callback<Result<>(Ref value)> visit);
 
-/// Writes back through every setter and bit-field on the way, and then calls `notify_changed` on
-/// each struct on the way, the innermost first. It adds no element and no key.
+/// Passes the value at the end of the path to `change`, and writes it back through every setter and
+/// bit-field along the path. It then calls the `FUNCTION(PropertyChanged)` of each struct along the
+/// path, the innermost first. It never adds an element or a key.
 MIRRORC_API Result<> edit_path(Ref object, std::string_view path,
                                Callback<Result<>(Ref value)> change);
 

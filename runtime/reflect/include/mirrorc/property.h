@@ -7,12 +7,13 @@
 namespace mirrorc {
 
 namespace detail {
-/// Is shown a property's value, which may be a temporary.
+/// Receives the address of a property's value, which may be a temporary.
 using Reader = Callback<void(const void* value)>;
 } // namespace detail
 
 /// Describes a reflected data member, and reads or writes it. Each `object` parameter takes an
-/// object of the owner's class or of a derived one, or a pointer to such an object.
+/// object of the owner's class or of a derived one, or a pointer to such an object. `get`, `set`,
+/// `read` and `edit` work on every property.
 struct MIRRORC_API Property : Named {
     /// The facts about a property that `is` can test. Most come from the specifier of that name.
     enum Flag : std::uint32_t {
@@ -39,7 +40,7 @@ struct MIRRORC_API Property : Named {
         Indirect = 1 << 9,
         /// It has a getter but no field, so its `offset` means nothing.
         Computed = 1 << 10,
-        /// A static field or a constant. It ignores the `object`, so pass `{}`.
+        /// It is a static field or a constant. It ignores the `object`, so pass `{}`.
         Static = 1 << 11,
     };
 
@@ -52,16 +53,19 @@ struct MIRRORC_API Property : Named {
     /// Returns a copy of the value, for a caller that does not know its type.
     Result<Value> get(Ref object) const;
 
-    /// Assigns the property, and converts the value as `Ref::set` does. Like an assignment in C++,
-    /// it does not call `notify_changed`.
+    /// Assigns the property, through its setter if it has one. It converts the value as `Ref::set`
+    /// does. It does not call `FUNCTION(PropertyChanged)`, so call `notify_changed` afterwards if
+    /// you need that.
     template <class T>
     Result<> set(Ref object, T&& value) const;
 
-    /// Returns a reference to the member itself. It fails for an `Indirect` property.
+    /// Returns a reference to the member itself. It refuses an `Indirect` property: a bit-field, an
+    /// unaligned or static member, or one with a getter or setter.
     Result<Ref> ref(Ref object) const;
     /// Passes the value of any property to `visit`, without a copy where that is possible.
     Result<> read(Ref object, Callback<Result<>(Ref value)> visit) const;
-    /// Lets `change` work on the member, or on a copy that is written back if it succeeds.
+    /// Passes the member to `change`. For an `Indirect` property it passes a copy, and writes that
+    /// back if `change` succeeds.
     Result<> edit(Ref object, Callback<Result<>(Ref value)> change) const;
 
     /// The class that declares it.
@@ -74,13 +78,14 @@ struct MIRRORC_API Property : Named {
     /// The bits of its flags. Use `is` to test one.
     std::uint32_t flags = 0;
     void (*read_)(void* object, detail::Reader reader) = nullptr;
-    /// It may move from the value.
+    /// This may move from the value.
     void (*write_)(void* object, void* value) = nullptr;
     /// The width of a bit-field, or zero.
     std::uint32_t bits = 0;
 
 private:
-    /// Whether nothing lies between `object` and the member but its offset.
+    /// Returns true if `object` is of exactly the owner's class, and the property has none of the
+    /// flags in `obstacles`. The member is then simply at its offset.
     bool is_direct(const Ref& object, std::uint32_t obstacles) const;
     void* address_in(const Ref& object) const;
     template <class T>

@@ -1,4 +1,4 @@
-// A reference to a value of any type, and all that can be done to one.
+// `Ref`, a reference to a value of any type, and its operations.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -21,14 +21,18 @@ inline constexpr bool is_erased<Result<T>> = true;
 
 /// A reference to a value of any type, through which you can read, change and call it. Like a C++
 /// reference it owns nothing, and growing a container invalidates the references into it. An
-/// operation that does not suit the value's kind gives `Error::WrongType`.
+/// operation that does not suit the value's kind returns `Error::WrongType`.
 class MIRRORC_API Ref {
 public:
-    // Not `= default`, which could not be used in the default arguments below.
+    // This is not `= default`, because the default arguments below could not use that.
     Ref() {}
 
     /// Refers to any C++ value. A `const` one cannot be changed through it, and an rvalue may be
     /// moved from.
+    ///
+    /// Such a `Ref` can look inside numbers, enums, strings, reflected classes, pointers, built-in
+    /// arrays and `std::vector`s. To look inside another type, such as a `std::map`, first store it
+    /// in a property of exactly that type.
     template <class T, class = std::enable_if_t<!detail::is_erased<detail::Bare<T>>>>
     Ref(T&& value)
         : data_(const_cast<detail::Bare<T>*>(detail::address_of(value))),
@@ -40,7 +44,7 @@ public:
     /// Refers to the value at `data`, which must have this shape. You can pass a `Type` as the
     /// shape.
     Ref(void* data, const Shape& shape) : Ref(data, shape, Passing::Reference) {}
-    /// Makes a read-only reference. The caller vouches that such a value lies at `data`.
+    /// Makes a read-only reference to the value at `data`, which must have this shape.
     Ref(const void* data, const Shape& shape) : Ref(data, shape, Passing::ConstReference) {}
 
     /// Returns true if it refers to a value.
@@ -76,13 +80,28 @@ public:
     }
 
     /// Returns a copy, converted as by `set`. A `std::string_view` views any UTF-8 string without
-    /// copying it. A `std::string` takes the text of a wide string too.
+    /// copying it. A `std::string` can also receive the text of a wide string.
     template <class T>
     Result<T> get() const;
 
-    /// Assigns a value of the same type, or one that converts: an integer that fits, a float to a
-    /// float, any string to an owning string, a derived class to its base, a pointer or `nullptr`
-    /// to a pointer. After an error the value is as it was.
+    /// Assigns a value of the same type, or one that converts. After an error the value is
+    /// unchanged.
+    ///
+    /// `get<T>` and the arguments of a call convert in the same ways. Any other conversion is
+    /// `Error::WrongType`.
+    ///
+    /// - An integer converts to an integer or a float that represents it exactly. Otherwise the
+    ///   result is `Error::OutOfRange`.
+    /// - A `bool` converts to an integer or an integer bit-field, as 0 or 1.
+    /// - A float converts to another float, and may be rounded.
+    /// - A string converts to a string that owns its text, or to a string view parameter.
+    /// - An object converts to a base class, or to a derived class that the object really is.
+    /// - A pointer to such an object converts to a raw pointer. A shared or weak pointer accepts
+    ///   another of those, and an owning pointer accepts a moved `unique_ptr`.
+    /// - `nullptr` converts to any pointer, to a `const char*` and to an empty `std::function`.
+    /// - An optional accepts `std::nullopt`, or a value that converts to its element.
+    /// - A variant accepts a value of one of its alternatives, or a value that converts to exactly
+    ///   one of them.
     Result<> set(Ref source) const;
     /// Exchanges two values of the same type.
     Result<> swap(Ref other) const;
@@ -97,12 +116,12 @@ public:
     /// Casts the object to another of its classes, or returns an empty `Ref`. Given a pointer, it
     /// casts the target.
     Ref cast(const Type& type) const;
-    /// Visits every property, those of bases first, with the base object that holds it.
+    /// Visits every property, those of bases first. `owner` is the base object that declares it.
     Result<> for_each_property(Callback<Result<>(Ref owner, const Property&)> visit) const;
     /// Returns the integer inside an enum. Any other value is returned as it is.
     Ref underlying() const;
 
-    // Containers. An optional or a variant holds none or one, and a pair two.
+    // Containers. An optional or a variant has no element or one, and a pair has two.
 
     /// Returns the number of elements, or zero for a value that is not a container.
     std::size_t size() const;
@@ -110,21 +129,23 @@ public:
     Result<Ref> at(std::size_t index) const;
     /// Resizes a vector or an optional.
     Result<> resize(std::size_t size) const;
-    /// Adds to a vector or an empty optional, and gives the new element: `value`, or a default one.
+    /// Inserts `value`, or a default value, into a vector or an empty optional. It returns the new
+    /// element.
     Result<Ref> insert_at(std::size_t index, Ref value = {}) const;
     /// Adds an element at the end of a vector, as `insert_at` does.
     Result<Ref> append(Ref value = {}) const { return insert_at(size(), value); }
     /// Removes the element at this index from a vector or an optional.
     Result<> erase_at(std::size_t index) const;
-    /// Visits the elements in the container's own order, and stops at an error. Only a map or a
-    /// multimap gives keys.
+    /// Visits the elements in the container's own order, and stops at an error. `key` is empty
+    /// unless the container is a map or a multimap.
     Result<> for_each(Callback<Result<>(Ref key, Ref element)> visit) const;
 
     /// Looks up a key. It returns a map's value, or a set's element, which is constant.
     Result<Ref> find(Ref key) const;
-    /// Adds a key that is missing, assigns `value` if there is one, and gives what `find` would.
+    /// Adds the key if it is missing, and assigns `value` if you pass one. It returns what `find`
+    /// would.
     Result<Ref> insert(Ref key, Ref value = {}) const;
-    /// Removes a key from a map or a set. It gives `Error::NotFound` if the key is missing.
+    /// Removes a key from a map or a set. It returns `Error::NotFound` if the key is missing.
     Result<> erase(Ref key) const;
 
     // `std::variant`
@@ -132,29 +153,39 @@ public:
     /// Returns the index of a variant's alternative in `shape().parts()`. That is past their end if
     /// an exception has left the variant empty.
     std::size_t alternative() const;
-    /// Gives a variant this alternative, with `value` or with a default value.
+    /// Switches a variant to this alternative, with `value` or with a default value.
     Result<> choose(std::size_t index, Ref value = {}) const;
 
     // `Kind::Converted`
 
-    /// Returns a copy as a value of `shape().converted()`, which `set` accepts too.
+    /// Returns a copy of a value that cannot be edited in place. To write the value, change the
+    /// copy and pass it to `set`. The copy has the shape `shape().converted()`:
+    ///
+    /// - An atomic number, `bool` or enum becomes its value. The runtime uses `load()` and
+    ///   `store()`.
+    /// - A `multimap` or `unordered_multimap` becomes a map with a vector for each key.
+    /// - A `multiset` or `unordered_multiset` becomes a vector.
+    /// - A `span` becomes a vector. It cannot be written.
     Result<Value> converted() const;
 
     // Pointers and handles
 
-    /// Returns a pointer's target as its real type, or `Error::Empty` if the pointer is null.
+    /// Returns a pointer's target as its real type, or `Error::Empty` if the pointer is null. For a
+    /// handle that the runtime cannot dereference, it returns `Error::Unsupported`.
     Result<Ref> target() const;
-    /// Makes an owning pointer own a new default object, of a derived `type` if one is given.
+    /// Gives an owning pointer a new default object, and returns the object. You may pass a derived
+    /// `type` only if the base has a virtual destructor. A `unique_ptr` with a custom deleter needs
+    /// an `Adaptor` with `adopt`.
     Result<Ref> emplace(const Type* type = nullptr) const;
     /// Points a borrowed pointer, or one whose target counts its own references, at an object.
     /// A `shared_ptr` or `weak_ptr` needs an owner, so `set` it from another.
     Result<> point_to(Ref object) const;
 
-    // `std::function`. To call an event calls its subscribers, if it has any.
+    // `std::function` and events
 
     /// Returns true for a function that is set, or an event that has subscribers.
     bool is_callable() const;
-    /// Calls the function or the event. An empty function gives `Error::Empty`.
+    /// Calls the function, or the event's subscribers. An empty function returns `Error::Empty`.
     Result<Value> call(Span<Ref> arguments = {}) const;
 
 private:
@@ -177,8 +208,8 @@ private:
         return other;
     }
 
-    /// A copy, made member by member. Passing `*this` on would make GCC lay it out in memory even
-    /// on the paths that do not.
+    /// Returns a copy that is made member by member. Passing `*this` to a slow path would make GCC
+    /// store it in memory on the fast paths too.
     Ref rebuilt() const {
         Ref other;
         other.data_ = data_;
@@ -188,7 +219,7 @@ private:
         return other;
     }
 
-    /// The base or derived object with this C++ type.
+    /// Returns the base or derived object with this C++ type, or an empty `Ref`.
     Ref part(std::uint64_t cpp_id) const;
     Result<std::string_view> text() const;
 
@@ -220,9 +251,10 @@ Result<T> Ref::get() const {
     }
 }
 
-/// Compares what reflection sees: structs by their properties, containers by their elements, unique
-/// pointers by their targets and other pointers by address. A NaN equals a NaN. Functions are equal
-/// if both are set or neither is, and events always are.
+/// Compares two values through reflection, and never calls `operator==`. It compares structs by
+/// their properties, containers by their elements, unique pointers by their targets and other
+/// pointers by address. A NaN equals a NaN. Functions are equal if both are set or neither is, and
+/// events always are.
 MIRRORC_API bool equal(Ref left, Ref right);
 
 } // namespace mirrorc

@@ -1,5 +1,5 @@
-// The modules that are registered, and their types. Everything here is safe from any thread, and
-// `find_type` takes no lock. What is found stays valid until its library unloads.
+// The registered modules and their types. Any thread may call these functions, and `find_type`
+// takes no lock. A type or module that they return is valid until its library unloads.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -23,7 +23,8 @@ struct MIRRORC_API Module {
     /// The names of the modules that it depends on.
     Span<std::string_view> dependencies;
     Span<detail::Shard> shards_;
-    /// A script's class is a module of its own, which also holds the type that owns its fields.
+    /// A script's class is a module of its own. These are the class, and the type that owns its
+    /// fields.
     const Type* script_class_ = nullptr;
     const Type* script_fields_ = nullptr;
 };
@@ -51,26 +52,29 @@ MIRRORC_API std::vector<const Module*> all_modules();
 /// Returns the registered module of this name, or null.
 MIRRORC_API const Module* find_module(std::string_view name);
 
-/// Copies a key and value onto a registered type, until its module unregisters.
+/// Adds or overrides a metadata key on a registered type, until its module unregisters. It copies
+/// both strings.
 MIRRORC_API Result<> attach_metadata(const Type& type, std::string_view key,
                                      std::string_view value);
-/// Copies a key and value onto a property of a registered type, until its module unregisters.
+/// Adds or overrides a metadata key on a property of a registered type, in the same way.
 MIRRORC_API Result<> attach_metadata(const Property& property, std::string_view key,
                                      std::string_view value);
-/// Copies a key and value onto a function of a registered type, until its module unregisters.
+/// Adds or overrides a metadata key on a function of a registered type, in the same way.
 MIRRORC_API Result<> attach_metadata(const Function& function, std::string_view key,
                                      std::string_view value);
 
 namespace detail {
 MIRRORC_API void register_module(const Module& module);
 MIRRORC_API void unregister_module(const Module& module);
-/// Changes whenever a module comes or goes, so that what was learnt from its tables can be dropped.
+/// Returns a number that changes whenever a module is registered or removed. Caches of type
+/// information compare it.
 MIRRORC_API std::uint64_t registry_version();
-/// For a library that has a runtime of its own, as it unloads. It does nothing while a module is
-/// left.
+/// Frees the registry's memory, unless a module is still registered. A library with its own copy of
+/// the runtime calls this as it unloads.
 MIRRORC_API void free_registry();
 
-/// As a local static, it unregisters a module when its library unloads.
+/// Generated code declares one as a local static, so that its module unregisters when the library
+/// unloads.
 struct Registration {
     const Module& module;
 

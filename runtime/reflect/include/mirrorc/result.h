@@ -1,4 +1,4 @@
-// Errors as values. The runtime throws nothing of its own.
+// Errors as values. The runtime throws no exceptions of its own.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -23,7 +23,7 @@ enum class Error : std::uint8_t {
     WrongObject,
     /// The call has too few or too many arguments.
     WrongArgumentCount,
-    /// A number does not fit, or an index lies past the end.
+    /// A number does not fit, or an index is past the end.
     OutOfRange,
     /// Nothing has that name or key.
     NotFound,
@@ -31,7 +31,7 @@ enum class Error : std::uint8_t {
     Ambiguous,
     /// The value, its owner or the object of a call is `const`.
     Constant,
-    /// A pointer, an optional or a function holds nothing.
+    /// A pointer is null, or an optional or a function is empty.
     Empty,
     /// The type lacks what the operation needs, such as a copy or a default constructor.
     Unsupported,
@@ -46,8 +46,8 @@ namespace detail {
 /// Prints the error and aborts.
 [[noreturn]] MIRRORC_API void missing_value(Error error);
 
-/// As much of `std::optional` as a `Result` needs, for a `T` that is only bytes. It is a tenth of
-/// the work to compile.
+/// The part of `std::optional` that a `Result` needs, for a trivially copyable `T`. It compiles
+/// much faster.
 template <class T>
 struct Maybe {
     Maybe() : none() {}
@@ -71,7 +71,7 @@ struct Maybe {
 template <class T = void>
 class Result;
 
-/// Success, which tests true, or an error.
+/// The outcome of an operation that returns no value. It tests true on success.
 template <>
 class [[nodiscard]] Result<void> {
 public:
@@ -87,7 +87,8 @@ private:
     Error error_;
 };
 
-/// A value, which tests true whatever it is, or an error. Taking a missing value aborts.
+/// Either a value or an error. It tests true if it has a value, even if that value is `false` or
+/// zero. Dereferencing a failed result aborts.
 template <class T>
 class [[nodiscard]] Result {
 public:
@@ -97,7 +98,7 @@ public:
     Result(const T& value) : value_(value) {}
     /// Makes a success, and moves the value into it.
     Result(T&& value) : value_(std::move(value)) {}
-    /// Holds a default value, to be filled where it lies.
+    /// Makes a success with a default value, which the caller then fills in place.
     explicit Result(std::in_place_t) : value_(std::in_place_t{}) {}
 
     /// Returns true if it has a value.

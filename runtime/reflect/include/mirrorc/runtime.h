@@ -1,4 +1,4 @@
-// All of run-time reflection.
+// This header includes all that you need for run-time reflection.
 #pragma once
 
 #include <mirrorc/path.h>

@@ -1,4 +1,4 @@
-// What the runtime knows about any C++ type that a property, a parameter or a result can have.
+// Shapes, which describe the C++ types of properties, parameters and results at run time.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -15,6 +15,9 @@
 namespace mirrorc {
 
 /// The sort of value that a shape describes. It decides which operations of `Ref` apply.
+///
+/// A `std::chrono::duration` has the kind of its `count()`, and is read and written as that number.
+/// A duration in another unit does not convert to it.
 enum class Kind : std::uint8_t {
     /// A `bool`.
     Boolean,
@@ -38,7 +41,10 @@ enum class Kind : std::uint8_t {
     F32,
     /// A `double`.
     F64,
-    /// Any string or string view.
+    /// Any string or string view, or a `std::filesystem::path`, whose text is its `native()`.
+    ///
+    /// Wide and Unicode strings are read and written as UTF-8, and refuse other bytes. Read one
+    /// with `get<std::string>()`, since a `std::string_view` cannot refer to it.
     String,
     /// A reflected enum.
     Enum,
@@ -50,7 +56,8 @@ enum class Kind : std::uint8_t {
     Pointer,
     /// A sequence that can be resized, such as a `std::vector`.
     Vector,
-    /// A sequence of fixed length, such as a C array or a `std::array`.
+    /// A sequence of fixed length, such as a C array or a `std::array`. A `std::bitset<N>` is an
+    /// array of N `bool`s, with bit 0 first.
     Array,
     /// A container of unique keys.
     Set,
@@ -62,10 +69,11 @@ enum class Kind : std::uint8_t {
     Pair,
     /// A `std::tuple`.
     Tuple,
-    /// A `std::variant`.
+    /// A `std::variant`, which contains its current alternative as element 0. `Ref::set` picks the
+    /// alternative of the value's type, or else the only one that accepts the value.
     Variant,
-    /// A type that is read and written as a whole value of another: an atomic as its number, a
-    /// multimap as a map of lists, and a multiset or a span as a list.
+    /// An atomic, a multimap, a multiset or a span. These are read and written as a whole value of
+    /// another type, which `Ref::converted` describes.
     Converted,
     /// A callable value, such as a `std::function`.
     Function,
@@ -96,7 +104,7 @@ constexpr bool is_container(Kind kind) {
     return kind >= Kind::Vector && kind <= Kind::Converted;
 }
 
-/// The name that `mirrorc model` uses, such as `f32`.
+/// Returns the name that `mirrorc model` uses for a kind, such as `f32`.
 MIRRORC_API std::string_view to_string(Kind kind);
 
 /// Says how a pointer owns its target.
@@ -107,7 +115,7 @@ enum class Ownership : std::uint8_t {
     Unique,
     /// It is one of several owners, like `std::shared_ptr`.
     Shared,
-    /// It owns nothing but knows when its target has gone, like `std::weak_ptr`.
+    /// It owns nothing but knows when its target has been destroyed, like `std::weak_ptr`.
     Weak
 };
 
@@ -142,31 +150,33 @@ struct MIRRORC_API Shape {
         TriviallyCopyable = 1 << 8,
         /// An object of a derived class can be deleted through a pointer to this one.
         VirtualDestructor = 1 << 9,
-        /// A number, an enum or a raw pointer: zero bytes are its default, and bytes its value.
+        /// It is a number, an enum or a raw pointer, so it can be copied as bytes and its default
+        /// value is all zeros.
         Plain = 1 << 10,
-        /// A string that does not own its text, or a span.
+        /// It is a span, or a string that does not own its text.
         View = 1 << 11,
-        /// A string whose text is followed by a zero.
+        /// It is a string whose text is followed by a zero.
         Terminated = 1 << 12,
-        /// A pointer to `const`.
+        /// It is a pointer to `const`.
         ConstTarget = 1 << 13,
-        /// An element of a `std::vector<bool>` or a `std::bitset`, which has no address.
+        /// It is an element of a `std::vector<bool>` or a `std::bitset`, which has no address.
         PackedBit = 1 << 14,
         /// This shape is the base of a `Type`.
         Reflected = 1 << 15,
-        /// A vector or an array whose elements lie side by side.
+        /// It is a vector or an array whose elements are contiguous in memory.
         Contiguous = 1 << 16,
-        /// A class whose move assignment could move a virtual base twice, and so leave it empty.
+        /// It is a class whose move assignment could move a virtual base twice, which would leave
+        /// that base empty. The runtime copies it instead.
         AssignedByCopy = 1 << 17,
-        /// A reflected class whose default constructor cannot throw.
+        /// It is a reflected class whose default constructor cannot throw.
         NothrowConstructible = 1 << 18,
-        /// A string of UTF-16 or UTF-32.
+        /// It is a string of UTF-16 or UTF-32.
         Wide = 1 << 19,
-        /// A `std::chrono::duration`, whose number is its `count()`.
+        /// It is a `std::chrono::duration`, whose number is its `count()`.
         Duration = 1 << 20,
-        /// A `std::vector` with the standard allocator, and not of `bool`.
+        /// It is a `std::vector` with the standard allocator, and its elements are not `bool`.
         StdVector = 1 << 24,
-        /// A `std::pair` or a `std::tuple`, whose parts lie at fixed places inside it.
+        /// It is a `std::pair` or a `std::tuple`, whose parts are at fixed offsets.
         FixedParts = 1 << 25,
     };
 
@@ -182,20 +192,25 @@ struct MIRRORC_API Shape {
     /// Returns true if the type has this trait.
     bool can(Trait trait) const { return (complete().traits_ & trait) != 0; }
 
-    /// What a container holds or a pointer points to: a map's value, a pair's second. Or null.
+    /// Returns the shape of a container's elements, a pointer's target, a map's values or a pair's
+    /// `second`. For other kinds it returns null.
     const Shape* element() const;
-    /// A map's or set's key, a pair's first. Or null.
+    /// Returns the shape of a map's or set's keys, or of a pair's `first`. For other kinds it
+    /// returns null.
     const Shape* key() const;
-    /// The elements of a tuple, or the alternatives of a variant. A `std::monostate` is null.
+    /// Returns the shapes of a tuple's elements or a variant's alternatives. That of a
+    /// `std::monostate` is null.
     Span<const Shape*> parts() const;
-    /// What a `Kind::Converted` value is read and written as; otherwise null.
+    /// Returns the shape as which a `Kind::Converted` value is read and written, and otherwise
+    /// null.
     const Shape* converted() const;
     /// Returns how a pointer owns its target.
     Ownership ownership() const;
     /// Returns the signature of a `std::function` or an event, and otherwise null.
     const Signature* signature() const;
 
-    // For hosts that bring their own storage, of `size()` and `alignment()`. See also `Value`.
+    // The next four functions work on your own storage, which needs `size()` and `alignment()`. A
+    // `Value` manages the storage for you.
 
     /// Constructs a default value in `storage`.
     Result<> construct(void* storage) const;
@@ -210,7 +225,7 @@ struct MIRRORC_API Shape {
     /// the struct may be in another library or be incomplete here.
     const Shape& complete() const;
 
-    /// `mirrorc::cpp_id` of the type.
+    /// The type's `mirrorc::cpp_id`.
     std::uint64_t cpp_id = 0;
     Kind kind_ = Kind::Opaque;
     Kind plain_kind_ = Kind::Opaque;
@@ -221,7 +236,7 @@ struct MIRRORC_API Shape {
     detail::Resolver resolve_ = nullptr;
 };
 
-/// Says how an argument is passed, in order of how much the function may do to it.
+/// Says how an argument is passed. Each enumerator allows the function more than the one before.
 enum class Passing : std::uint8_t {
     /// The function gets a copy.
     Value,
@@ -229,7 +244,8 @@ enum class Passing : std::uint8_t {
     ConstReference,
     /// The function may change the caller's object.
     Reference,
-    /// An rvalue reference, or by value where the type cannot be copied.
+    /// The function may move from the caller's object. The parameter is an rvalue reference, or a
+    /// value of a type that cannot be copied.
     Move,
 };
 
@@ -260,9 +276,10 @@ struct Signature {
 
 namespace detail {
 
-// In these, an operation that the type lacks is null.
+// In the shapes below, a function pointer is null if the type lacks that operation.
 
-/// These two work on the bytes of the string's own code units. <mirrorc/detail/text.h> gives UTF-8.
+/// Its functions work on the bytes of the string's own code units. <mirrorc/detail/text.h> converts
+/// those to and from UTF-8.
 struct StringShape : Shape {
     std::string_view (*view)(void* string) = nullptr;
     bool (*assign)(void* string, std::string_view bytes) = nullptr;
@@ -279,39 +296,40 @@ using EntryCallback = Callback<Result<>(const void* key, const void* value)>;
 struct ContainerShape : Shape {
     const Shape* element_shape = nullptr;
     const Shape* key_shape = nullptr;
-    /// Stands in for `at` where elements have no address.
+    /// This replaces `at` where the elements have no address.
     const BitShape* bit = nullptr;
     std::size_t (*count)(void* container) = nullptr;
     const void* (*at)(void* container, std::size_t index) = nullptr;
-    /// Does what it can: the caller checks the count afterwards. A hash table only makes room.
+    /// It may fail silently, so the caller checks the count afterwards. A hash table only reserves
+    /// space.
     void (*resize)(void* container, std::size_t count) = nullptr;
     Result<> (*each)(void* container, EntryCallback visit) = nullptr;
     const void* (*find)(void* container, const void* key) = nullptr;
-    /// Moves from the key and the value. A vector or an optional takes the value as its last.
+    /// Moves from the key and the value. A vector or an optional appends the value.
     void (*insert)(void* container, void* key, void* value) = nullptr;
     void (*erase)(void* container, const void* key) = nullptr;
 };
 
-/// A tuple or a variant. For a variant, `count` gives the number of its alternatives, and `at`
-/// gives null for each but the one that it holds.
+/// A tuple or a variant. For a variant, `count` returns the number of alternatives, and `at`
+/// returns null for all but the current one.
 struct PartsShape : ContainerShape {
     Span<const Shape*> part_shapes = {};
-    /// The variant's own `index()`.
+    /// Calls the variant's own `index()`.
     std::size_t (*index)(void* variant) = nullptr;
-    /// Moves from `value`, or makes a default value if that is null. False if it cannot.
+    /// Moves from `value`, or makes a default value if that is null. It returns false if it cannot.
     bool (*emplace)(void* variant, std::size_t index, void* value) = nullptr;
 };
 
 struct ConvertedShape : ContainerShape {
     const Shape* value_shape = nullptr;
-    /// Fills a default value of that shape.
+    /// Fills `value`, which must be a default value of `value_shape`.
     void (*read)(void* source, void* value) = nullptr;
     /// Copies from the value.
     void (*write)(void* target, void* value) = nullptr;
-    /// Of a multimap whose keys are the same only if they are equal. It copies the elements of a
-    /// list in under one key, or says false if it has that key already.
+    /// Inserts a copy of each element of `list` under `key`, or returns false if the key is already
+    /// present. Only a multimap with a standard comparison has this.
     bool (*add_group)(void* multimap, const void* key, const void* list) = nullptr;
-    /// The order of the list that `read` fills means nothing.
+    /// It is true if `read` fills the list in an arbitrary order.
     bool is_unordered = false;
 };
 
@@ -320,16 +338,17 @@ struct PointerShape : Shape {
     Ownership owns = Ownership::Borrowed;
     const void* (*get)(void* pointer) = nullptr;
     void (*reset)(void* pointer) = nullptr;
-    /// Points at an object that lives on without it, or that counts its own references.
+    /// Points at an object that the pointer does not own, or that counts its own references.
     void (*bind)(void* pointer, void* target) = nullptr;
-    /// Takes over an object that `new` made.
+    /// Takes ownership of an object that `new` made.
     void (*adopt)(void* pointer, void* target) = nullptr;
     void (*release)(void* pointer) = nullptr;
-    /// The pointer to `const void` through which pointers of one family share an owner.
+    /// The shape of a type such as `shared_ptr<const void>`, through which pointers to different
+    /// types share ownership.
     const Shape* owner_shape = nullptr;
     void (*get_owner)(void* pointer, void* owner) = nullptr;
     void (*share)(void* pointer, void* owner, void* target) = nullptr;
-    /// Whether a shared pointer is the only owner of its target.
+    /// Returns true if a shared pointer is the only owner of its target.
     bool (*is_sole_owner)(void* pointer) = nullptr;
 };
 
@@ -338,7 +357,7 @@ struct CallableShape : Shape {
     bool (*is_set)(void* function);
 };
 
-/// Whether `test` holds for a key, an element, a part or a target of the shape.
+/// Returns true if `test` accepts the shape of a key, an element, a part or a target of `shape`.
 template <class Test>
 bool any_inner(const Shape& shape, const Test& test) {
     if (shape.kind_ != Kind::Tuple && shape.kind_ != Kind::Variant)

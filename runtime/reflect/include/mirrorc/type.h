@@ -25,7 +25,7 @@ struct Base {
     void* (*upcast)(void* derived);
     /// Whether the class is inherited virtually.
     bool is_virtual;
-    /// A type that was made at run time, and so has no `resolve_`.
+    /// The base, if it was created at run time and so has no `resolve_`.
     const Type* made_ = nullptr;
 };
 
@@ -57,8 +57,7 @@ struct MIRRORC_API Type : Shape, Named {
         Event = 1 << 6,
         /// A script has declared it.
         Scripted = 1 << 14,
-        /// It has data that no property reaches and no marker has left out, so a save would lose
-        /// it.
+        /// It has data that is neither a property nor marked as left out, so a save would lose it.
         HidesData = 1 << 15,
     };
 
@@ -99,11 +98,13 @@ struct MIRRORC_API Type : Shape, Named {
         const Function* own = functions.find(wanted);
         return own || bases.empty() ? own : inherited_function(wanted);
     }
-    /// Returns the overload that needs the fewest conversions for these arguments. If none of the
-    /// class's own fits, it looks in the bases, as after `using Base::F`.
+    /// Returns the overload that suits these arguments best. It prefers an exact match, then a
+    /// promotion or the nearest base class, then other conversions, and last a conversion that
+    /// would lose part of a number. A tie is `Error::Ambiguous`. If none of the class's own
+    /// overloads fits, it tries those of the base classes, as after `using Base::F`.
     Result<const Function*> resolve(std::string_view function, Ref object,
                                     Span<Ref> arguments) const;
-    /// Resolves an overload and calls it.
+    /// Picks an overload as `resolve` does, and calls it.
     template <class... A>
     Result<Value> invoke(std::string_view function, Ref object, A&&... arguments) const {
         return apply(function, object, detail::arguments_of(std::forward<A>(arguments)...));
@@ -124,13 +125,13 @@ struct MIRRORC_API Type : Shape, Named {
 
     /// Returns the first enumerator with this value, or null.
     const Enumerator* find_enumerator(std::int64_t value) const;
-    /// Returns the name of a value, or names such as `Read|Write` for a `BitMask`. What no
-    /// enumerator covers is written as a number.
+    /// Returns the name of a value, or names such as `Read|Write` for a `BitMask`. A value or bits
+    /// that match no enumerator are written as a number.
     std::string enum_to_text(std::int64_t value) const;
     /// Reads what `enum_to_text` writes, and former names too.
     Result<std::int64_t> enum_from_text(std::string_view text) const;
 
-    /// The `stable_id` of its name, which is safe to save.
+    /// The 64-bit FNV-1a hash of its name, as `stable_id` computes it. It is safe to save.
     std::uint64_t id;
     /// The bits of its flags. Use `is` to test one.
     std::uint32_t flags = 0;
@@ -147,10 +148,11 @@ struct MIRRORC_API Type : Shape, Named {
     detail::Real (*real_)(const void* object) = nullptr;
     /// Finds its `Tracked` base. It is null if there is none, or if one of `bases` has it.
     const Tracked* (*tracked_)(const void* object) = nullptr;
-    /// Shows where each raw pointer lies that the containers among its unmarked members hold.
-    /// Gives false if there may be more.
+    /// Calls `show` with the address of each raw pointer in the containers among its unmarked
+    /// members. It returns false if there may be others that it cannot find.
     bool (*unmarked_pointers_)(const void* object, Callback<void(const void*)> show) = nullptr;
-    /// Shows each object that its unmarked members alone own, with the `cpp_id` of its class.
+    /// Calls `show` with each object that only its unmarked members own, and the `cpp_id` of its
+    /// class.
     void (*unmarked_objects_)(const void* object,
                               Callback<void(const void*, std::uint64_t)> show) = nullptr;
     /// Its own static fields and constants. They are not among its `properties`.
@@ -167,7 +169,8 @@ namespace detail {
 template <class T>
 using RealClassCall = decltype(std::declval<const T&>().MirrorcRealClass());
 
-/// Its type is null for an instance of a template that is not registered and has no such base.
+/// Finds the most derived reflected class of an object. The type is null for an unregistered
+/// template instance whose bases are all templates too.
 template <class T>
 MIRRORC_HIDDEN Real call_real(const void* object) {
     const Real whole = static_cast<const T*>(object)->MirrorcReal();
@@ -180,14 +183,22 @@ MIRRORC_HIDDEN Real call_real(const void* object) {
 
 } // namespace detail
 
-/// Returns the `Type` of a reflected struct, class, enum, alias or template instance. For another
-/// type, the program does not link.
+/// Returns the `Type` of a reflected struct, class, enum, alias or template instance. For a class
+/// with `GENERATED_BODY()`, `T::StaticStruct()` and `T::StaticClass()` return a pointer to the same
+/// `Type`, which is never null.
+///
+/// The program does not link if `T` is not reflected, or if this source sees another layout of `T`
+/// than its module does, as a macro can cause.
 template <class T>
 const Type& type_of() {
     return *detail::linked_type<std::remove_cv_t<T>>();
 }
 
 /// Returns the most derived reflected type of an object.
+///
+/// It cannot detect a derived class that has no `GENERATED_BODY()`, and returns the nearest base
+/// class that has one. It detects an instance of a class template only while that is registered,
+/// and otherwise returns the nearest base that is not a template.
 template <class T>
 const Type& real_type_of(const T& object) {
     return *Ref(detail::address_of(object), type_of<T>()).real().type();
@@ -215,7 +226,8 @@ MIRRORC_API Result<std::string> enum_text(Ref value);
 /// Sets an enum that is known only at run time, from text such as `Idle` or `Read|Write`.
 MIRRORC_API Result<> set_enum_text(Ref value, std::string_view text);
 
-/// Returns the enumerator's name, or names such as `Read|Write` for a `BitMask`.
+/// Returns the enumerator's name, or names such as `Read|Write` for a `BitMask`. It returns a
+/// number if no enumerator matches.
 template <class E>
 std::string enum_to_text(E value) {
     return type_of<E>().enum_to_text(static_cast<std::int64_t>(value));

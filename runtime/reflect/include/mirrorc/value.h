@@ -1,11 +1,12 @@
-// A value of any type, owned.
+// `Value`, which owns a value of any type.
 #pragma once
 
 #include <mirrorc/ref.h>
 
 namespace mirrorc {
 
-/// Where a `Value` that does not fit in place gets its memory. `allocate` must not return null.
+/// Supplies the memory for each `Value` that is too large for its own buffer, default instances
+/// included. `allocate` must not return null.
 struct Allocator {
     /// Returns `size` bytes with the given alignment.
     void* (*allocate)(void* context, std::size_t size, std::size_t alignment);
@@ -15,8 +16,8 @@ struct Allocator {
     void* context = nullptr;
 };
 
-/// Sets the allocator for new values. Null brings back `operator new`. An allocator must outlive
-/// the values made under it.
+/// Sets the allocator for new values. Null restores `operator new`. An allocator must outlive the
+/// values that it has allocated.
 MIRRORC_API void set_allocator(const Allocator* allocator);
 
 /// Owns a value of any type, such as the result of a reflected call. It stores up to 32 bytes
@@ -24,7 +25,7 @@ MIRRORC_API void set_allocator(const Allocator* allocator);
 /// A result also keeps the converted arguments that it may point into.
 class MIRRORC_API Value {
 public:
-    // Not `= default`, which would have `Value()` zero the buffer.
+    // This is not `= default`, because `Value()` would then zero the buffer.
     Value() {}
     /// Takes over the other's contents, and leaves it empty.
     Value(Value&& other) noexcept { take(other); }
@@ -77,7 +78,8 @@ private:
 
     static constexpr std::size_t capacity = 32;
 
-    /// Storage for a value, which `commit` then says is there. An exception may come between.
+    /// Returns storage for a value. The caller constructs the value and then calls `commit`. If the
+    /// constructor throws, the storage is freed and no destructor runs.
     void* prepare(const Shape& shape) {
         return (shape.traits_ & Shape::Plain) != 0 ? buffer_ : prepare_object(shape);
     }
@@ -106,7 +108,7 @@ private:
     bool needs_release_ = false;
     bool has_block_ = false;
     bool is_reference_ = false;
-    /// The block is a `detail::Temporaries`, which holds the value too.
+    /// It is true if the block is a `detail::Temporaries`, which contains the value too.
     bool has_temporaries_ = false;
 };
 
@@ -114,13 +116,14 @@ namespace detail {
 struct Temporaries;
 }
 
-/// For the runtime's own use.
+/// Gives the runtime access to the private members of `Value`.
 struct ValueAccess {
     static void* prepare(Value& value, const Shape& shape) { return value.prepare(shape); }
     static void commit(Value& value, void* storage, const Shape& shape) {
         value.commit(storage, shape);
     }
-    /// A `Shape::Plain` value that `fill` writes. It is empty if there is no shape.
+    /// Makes a `Shape::Plain` value, whose bytes `fill` writes. The value is empty if `shape` is
+    /// null.
     template <class Fill>
     MIRRORC_INLINE static Result<Value> plain(const Shape* shape, Fill fill) {
         Result<Value> result{std::in_place_t{}};
@@ -134,9 +137,9 @@ struct ValueAccess {
         value.ref_ = ref;
         value.is_reference_ = true;
     }
-    /// Makes an empty value stand for the result among `temporaries`, and own them.
+    /// Gives an empty value ownership of `temporaries`, and makes it refer to their result.
     static void adopt(Value& value, detail::Temporaries* temporaries);
-    /// Whether a copy of `value` would point into what dies with it.
+    /// Returns true if a copy of `value` would point into temporaries that `value` owns.
     MIRRORC_API static bool points_into_temporaries(const Value& value);
 };
 

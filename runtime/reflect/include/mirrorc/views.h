@@ -9,7 +9,7 @@
 
 namespace mirrorc {
 
-/// A run of constant elements.
+/// A read-only view of contiguous elements, like a `std::span<const T>`.
 template <class T>
 class Span {
 public:

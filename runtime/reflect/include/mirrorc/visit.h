@@ -1,5 +1,8 @@
-// Visitors that run at compile time. `<Module>.types.h` lists a module's types, and
-// `Foo.fields.h` the fields of those in `Foo.h`.
+// Visitors that run at compile time.
+//
+// Include `<Module>.types.h` to visit the types of a module and their fields. It includes every
+// reflected header of the module. To visit only the fields of the types in `Foo.h`, include
+// `Foo.fields.h`. Neither covers private nested types.
 #pragma once
 
 #include <mirrorc/type.h>
@@ -13,7 +16,8 @@ struct Tag {
     using Type = T;
 };
 
-/// Picks the types that carry a specifier, as in `for_each_type<M, with("Component")>`.
+/// Makes a filter for the types that have a specifier, as in `for_each_type<mirrorc_module_Game,
+/// with("Component")>(visit)`.
 constexpr std::uint64_t with(std::string_view specifier) {
     return stable_id(specifier);
 }
@@ -33,12 +37,13 @@ struct Field {
     /// The property's reflected name.
     std::string_view name;
 
-    /// Returns true if the property has this flag. You can use it in `if constexpr`.
+    /// Returns true if the property has this flag. You can use it at compile time, as in `if
+    /// constexpr (decltype(field)::is(Property::NoSerialize))`.
     static constexpr bool is(Property::Flag flag) { return (Flags & flag) != 0; }
 };
 
-/// Calls `visit(Field, member)` for every property, those of bases first. An `Indirect` one is
-/// shown as a copy, which is then written back unless `object` is `const`.
+/// Calls `visit(Field, member)` for every property, those of bases first. For an `Indirect`
+/// property it passes a copy, and then writes that back unless `object` is `const`.
 template <class T, class Visitor>
 constexpr void for_each_field(T& object, Visitor&& visit) {
     // If this is incomplete, include the `.fields.h` of the header that reflects `T`.
@@ -47,7 +52,7 @@ constexpr void for_each_field(T& object, Visitor&& visit) {
 
 namespace detail {
 
-/// `T`, and `const` if `Object` is.
+/// This is `T`, with `const` added if `Object` is `const`.
 template <class T, class Object>
 using Like = std::conditional_t<std::is_const_v<Object>, const T, T>;
 
@@ -66,7 +71,7 @@ Like<T, Object>& member_at(Object& object, std::size_t offset) {
     return as<Like<T, Object>>(reinterpret_cast<const char*>(detail::address_of(object)) + offset);
 }
 
-/// Shows a member through its accessors, where it has them, and otherwise through its bytes.
+/// Visits a member through its accessors if it has them, and otherwise through its bytes.
 template <class T, class Object, class Visitor, class Field>
 void visit_indirect(Object& object, Visitor& visit, Field field, std::size_t offset,
                     void (*read)(void*, Reader), [[maybe_unused]] void (*write)(void*, void*)) {
