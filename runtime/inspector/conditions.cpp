@@ -48,7 +48,8 @@ Order compare(Ref value, std::string_view literal) {
     return number && wanted ? order_of(*number, *wanted) : Order::Unordered;
 }
 
-/// Parses by recursive descent. Both sides of an operator are read, whatever the first one gives.
+/// Parses and evaluates a condition by recursive descent. It parses both sides of an operator,
+/// whatever the value of the first.
 struct Condition {
     bool either() {
         bool holds = both();

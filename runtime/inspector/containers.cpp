@@ -1,4 +1,5 @@
-// The rows of containers, optionals and pointers. A change to one waits until its rows are drawn.
+// The rows of containers, optionals and pointers. Elements are added, removed or moved only after
+// all of a container's rows have been drawn.
 #include "grid.h"
 #include "widgets.h"
 
@@ -9,7 +10,8 @@ namespace mirrorc::inspector_detail {
 
 namespace {
 
-/// The label of a map's entry. The parts of a struct or a container are listed with commas.
+/// Returns the label of a map's entry. The parts of a struct or a container are separated by
+/// commas.
 std::string key_text(Ref key) {
     const Kind kind = key.kind();
     if (kind == Kind::Boolean)
@@ -146,7 +148,7 @@ bool Grid::draw_holder(Ref holder, const Row& row) {
         return holder.is_const() ? inner.as_const() : inner;
     };
     const bool folds = static_cast<bool>(contents());
-    // A shared object may lead back to itself, so it starts folded.
+    // A shared object may point back to itself, so it starts folded.
     if (folds && !is_optional && holder.shape().ownership() == Ownership::Shared)
         ImGui::GetStateStorage()->GetIntRef(ImGui::GetID(row.path.c_str()), 0);
 

@@ -1,4 +1,4 @@
-// The components of an entity, and the picker for a property that holds an entity.
+// The components of an entity, and the picker for an entity property.
 #include "grid.h"
 #include "widgets.h"
 
@@ -11,7 +11,7 @@ EntityEdit Grid::draw_entity(World& world, Entity entity) {
     if (!world.is_alive(entity))
         return {};
     EntityEdit edit;
-    // A component's function may add a pool, so the list is asked for again each time.
+    // A component's function may add a pool, so the loop fetches the list again each time.
     for (std::size_t at = 0; at < world.pools().size(); ++at) {
         Pool& pool = *world.pools()[at];
         if (!pool.find(entity) || pool.type().has("HideInDetails"))

@@ -19,7 +19,8 @@ bool begin_grid(float width = 0) {
     return true;
 }
 
-/// The numbers of a vector or a colour, which share a row. It is empty for anything else.
+/// Returns the numbers of a vector or a colour, which share a row. For any other value the list is
+/// empty.
 std::vector<Ref> numbers_of(Ref value, const Hints& hints) {
     std::vector<Ref> numbers;
     const auto take = [&](Ref number) {

@@ -10,16 +10,17 @@ struct Row {
     std::string path;
     Hints hints = {};
     const Named* help = nullptr;
-    /// Draws the buttons of the container that the value is in. There are `tool_count` of them.
+    /// Draws the element's buttons, such as the one that removes it from its container. There are
+    /// `tool_count` of them.
     std::function<void()> tools = {};
     int tool_count = 0;
 };
 
-/// The path of a member.
+/// Appends a member's name to a path.
 std::string path_below(const std::string& path, std::string_view name);
 
-/// It lasts for one call of `Inspector::draw`. Each `draw_` function returns whether it changed its
-/// value, unless it says otherwise. A constant value is shown greyed.
+/// The state of one call of `Inspector::draw`. Each `draw_` function returns whether it changed its
+/// value, unless it says otherwise. A constant value is greyed out.
 class Grid {
 public:
     Grid(Inspector& inspector, const World* world) : inspector_(inspector), world_(world) {}
@@ -35,13 +36,14 @@ public:
 private:
     // entities.cpp
     EntityEdit draw_component(World& world, Entity entity, Pool& pool);
-    /// Gives the pool that the user has picked, or null.
+    /// Returns the pool that the user has picked, or null.
     Pool* draw_add_menu(const World& world, Entity entity) const;
     bool is_entity(const Shape& shape) const;
-    /// The number that stands for no entity in a value of this type.
+    /// Returns the number that means no entity in a value of this type.
     Entity null_entity(const Shape& shape) const;
     bool pick_entity(Ref value) const;
-    /// Makes a new value no entity, if it is of an entity type. Zero would be the first entity.
+    /// Sets a new value to the null entity, if it is of an entity type. Its default, zero, would be
+    /// the first entity.
     void clear_entity(Ref value) const;
 
     // grid.cpp
@@ -49,7 +51,8 @@ private:
     bool draw_numbers(const std::vector<Ref>& numbers, Ref whole, const Row& row);
     /// Draws the label and the widget, and returns whether the rows below them are open.
     bool draw_row(const Row& row, bool folds, bool is_read_only, Callback<void()> widget) const;
-    /// Asks for values in a popup, and returns whether the user has confirmed the drafts.
+    /// Asks for values in a popup, which edits `Inspector::drafts_`. It returns true when the user
+    /// confirms them.
     bool ask(bool opens, Span<Parameter> wanted, const char* verb, const Row& row);
     const Inspector::Widget* custom_widget(const Shape& shape) const;
 

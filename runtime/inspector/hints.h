@@ -1,4 +1,4 @@
-// What the editor specifiers ask for.
+// Reads the specifiers that affect the inspector.
 #pragma once
 
 #include <mirrorc/inspector.h>
@@ -8,17 +8,19 @@
 
 namespace mirrorc::inspector_detail {
 
-/// A property's specifiers hold for all that it contains, unless an inner one has its own.
+/// The specifiers that apply to a value. Those of a property apply to everything inside it, unless
+/// an inner property has its own.
 class Hints {
 public:
     Hints() = default;
     Hints(const Property& own, const Hints& outer) : own_(&own), outer_(&outer) {}
 
     bool has(std::string_view key) const { return giver(key) != nullptr; }
-    /// Empty if there is none.
+    /// Returns the specifier's value, or an empty string if there is none.
     std::string text(std::string_view key) const;
     std::optional<double> number(std::string_view key) const;
-    /// For a specifier that speaks of one container or struct alone.
+    /// Ignores the outer properties. Use it for a specifier that applies to only one container or
+    /// struct.
     bool has_own(std::string_view key) const { return own_ && own_->has(key); }
 
 private:
@@ -32,8 +34,8 @@ std::string category_of(const Named& named);
 /// Shows the `ToolTip` if the last item is hovered.
 void show_tool_tip(const Named& named);
 
-/// Whether the inspector lists a property. A nested type that marks none of its properties for
-/// editors, such as a third party's vector, lists them all.
+/// Returns true if the inspector lists the property. A nested type that marks none of its
+/// properties `Editable` or `ReadOnly`, such as a third party's vector, lists them all.
 bool is_shown(const Property& property, bool is_nested);
 
 } // namespace mirrorc::inspector_detail

@@ -14,8 +14,8 @@ struct Category {
     std::vector<const Function*> actions = {};
 };
 
-/// Whether a popup can supply the arguments. A function that takes a mutable reference is meant to
-/// work on an object that exists, and not on a draft.
+/// Returns true if a popup can supply the arguments. A function that takes a mutable reference is
+/// meant to change an existing object, and not the popup's temporary.
 bool takes_drafts(const Function& function) {
     for (std::size_t at = 0; at < function.required; ++at) {
         const Parameter& parameter = function.parameters[at];
@@ -80,7 +80,8 @@ bool Grid::draw_members(Ref object, const Row& outer, bool is_nested) {
         const Row heading{category.name, outer.path + "/" + category.name};
         if (has_heading && !draw_row(heading, true, false, [] {}))
             continue;
-        // Two bases may have a property of one name, so the path alone is no id.
+        // Two bases may each have a property of the same name, so the path alone is not a unique
+        // id.
         int id = 0;
         for (const auto& [owner, property] : category.properties) {
             ImGui::PushID(id++);
@@ -101,7 +102,7 @@ bool Grid::draw_property(Ref owner, const Property& property, const Row& outer) 
     const Row row{label_of(property), path_below(outer.path, property.name),
                   Hints(property, outer.hints), &property};
     const auto condition = property.metadata("EditCondition");
-    // A static field is no part of the object, so undo could not take an edit of it back.
+    // A static field is not part of the object, so undo could not revert an edit of it.
     const bool is_editable = !property.is(Property::ReadOnly) && !property.is(Property::Static) &&
                              (!condition || condition_holds(owner, *condition));
     bool is_drawn = false;

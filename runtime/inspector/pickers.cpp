@@ -13,7 +13,7 @@ std::string label_of_shape(const Shape& shape) {
     return shape.type() ? label_of(*shape.type()) : std::string(to_string(shape.kind()));
 }
 
-/// `kinds` is a list with commas. An empty one offers every kind.
+/// `kinds` is a comma-separated list. An empty list matches every kind.
 bool is_of_kind(const Asset& asset, std::string_view kinds) {
     if (kinds.empty())
         return true;
@@ -28,8 +28,8 @@ bool is_of_kind(const Asset& asset, std::string_view kinds) {
     return false;
 }
 
-/// Draws a line for each asset that suits, and gives the name of another one if it is picked.
-/// `pointer` is null for a string.
+/// Draws a line for each matching asset. If the user picks one other than `current`, it returns
+/// that name. `pointer` is null for a string.
 std::optional<std::string> list_assets(Assets& assets, const Hints& hints, const Shape* pointer,
                                        const std::optional<std::string>& current) {
     const std::string kinds = hints.text("AssetType");
@@ -47,7 +47,7 @@ std::optional<std::string> list_assets(Assets& assets, const Hints& hints, const
     return picked;
 }
 
-/// Whether the pointer's target is an object of its own, which the inspector may make.
+/// Returns true if the pointer owns its target, so that the inspector may create one.
 bool makes_objects(Ref pointer, const Hints& hints) {
     const Ownership owns = pointer.shape().ownership();
     return owns == Ownership::Unique || (owns == Ownership::Shared && !hints.has("AssetType"));
@@ -61,8 +61,8 @@ std::optional<std::string> asset_name(Ref pointer, Assets* assets) {
     return takes_assets(pointer, assets) && pointer.target() ? assets->name(pointer) : std::nullopt;
 }
 
-/// Draws a line for each class that the pointer can own. `current` is its own object, if it has
-/// one.
+/// Draws a line for each class that the pointer can own. `current` is the object that it owns now,
+/// if any.
 bool list_classes(Ref pointer, Ref current) {
     const Shape& declared = *pointer.shape().element();
     if (!declared.type())
@@ -84,7 +84,7 @@ bool list_classes(Ref pointer, Ref current) {
     return picked && pointer.emplace(picked);
 }
 
-/// The text is UTF-8 on every system, as ImGui's is.
+/// Returns the path as UTF-8 on every system, because ImGui needs that.
 std::string path_text(const std::filesystem::path& path) {
     const auto text = path.generic_u8string();
     return {text.begin(), text.end()};
@@ -205,7 +205,7 @@ bool pick_target(Ref pointer, const Hints& hints, Assets* assets) {
     if (!picked)
         return changed;
 
-    // A resolver binds an empty pointer, and a failure must leave the old target in place.
+    // The resolver binds a new, empty pointer, so that a failure leaves the old target in place.
     Result<Value> bound = Value::make(pointer.shape());
     return bound && assets->bind(*bound, *picked) && pointer.set(*std::move(bound));
 }

@@ -10,7 +10,8 @@ namespace mirrorc::inspector_detail {
 
 namespace {
 
-/// The nearest `T` to a bound. `whole` is the bound rounded inwards, for an integer.
+/// Returns the `T` that is nearest to a bound. An integer type uses `whole`, which is the bound
+/// rounded inwards.
 template <class T>
 T bound_as(double bound, double whole) {
     constexpr T least = std::numeric_limits<T>::lowest();
@@ -43,7 +44,8 @@ void draw_units(const std::string& units) {
                                         ImGui::GetColorU32(ImGuiCol_TextDisabled), units.c_str());
 }
 
-/// `T` is the widest type of its family. `set` refuses what the value's own type cannot hold.
+/// `T` is the widest signed, unsigned or floating type. `set` refuses a number that does not fit
+/// the value's own type.
 template <class T>
 bool edit_number(Ref value, const Hints& hints, ImGuiDataType type, std::string format) {
     const T before = *value.get<T>();

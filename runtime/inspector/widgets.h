@@ -8,7 +8,7 @@ namespace mirrorc::inspector_detail {
 
 // widgets.cpp
 
-/// Whether it is a `bool`, a number, an enum, a string or an array of `char`.
+/// Returns true for a `bool`, a number, an enum, a string or an array of `char`.
 bool is_scalar(Ref value);
 bool edit_scalar(Ref value, const Hints& hints, Assets* assets);
 /// Edits three or four channels, which are floats or bytes.
@@ -21,8 +21,8 @@ bool pick_alternative(Ref variant);
 bool pick_asset_name(std::string& name, const Hints& hints, Assets* assets);
 /// Offers the assets that suit a pointer, and a new object of each class that it can own.
 bool pick_target(Ref pointer, const Hints& hints, Assets* assets);
-/// Whether the rows of a pointer's target go below it. An asset or a borrowed object is edited
-/// where it is owned.
+/// Returns true if the rows of a pointer's target are drawn below it. An asset or a borrowed object
+/// is edited only where it is owned.
 bool is_edited_in_place(Ref pointer, const Hints& hints, Assets* assets);
 /// Draws the entries of a menu that browses the working folder.
 bool pick_file(std::string& path);

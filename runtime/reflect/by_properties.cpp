@@ -38,7 +38,7 @@ void manage_properties(const Type& type, Operation operation, void* target, void
         const Destroyer all{type, target, type.properties.size()};
         return;
     }
-    // If a constructor throws, the properties that were made before it must go.
+    // If a constructor throws, the properties that were constructed before it must be destroyed.
     const bool constructs = operation == Operation::Copy || operation == Operation::Move;
     Destroyer made{type, target, 0};
     for (const Property& property : type.properties) {

@@ -1,4 +1,4 @@
-// Checked calls.
+// Calls that check and convert their arguments.
 #include "internal.h"
 
 #include <mirrorc/form/for_scripts.h>
@@ -19,7 +19,7 @@ struct Call {
     const Signature& signature;
     Ref object;
     Span<Ref> arguments;
-    /// With room for one more than the arguments.
+    /// This array has one more element than there are arguments.
     void** addresses;
     Value& returned;
     Temporaries* kept = nullptr;
@@ -32,7 +32,7 @@ struct Call {
         return *kept;
     }
 
-    /// Whether the result could point into a conversion or a copy of the argument.
+    /// Returns true if the result could point into a conversion or a copy of the argument.
     bool must_keep(const Parameter& parameter, Ref argument) const {
         if (parameter.passing == Passing::Value) {
             if (!has(*parameter.shape, Shape::View) ||
@@ -43,7 +43,8 @@ struct Call {
                                           RefAccess::part(argument, parameter.shape->cpp_id));
     }
 
-    /// It recurs so that each converted argument has a place on the stack until the call is over.
+    /// Converts the arguments from `index` on, and then makes the call. It is recursive so that
+    /// each converted argument stays on the stack until the call returns.
     Result<> bind_from(std::size_t index) {
         if (index == arguments.size())
             return finish();

@@ -15,7 +15,7 @@ bool is_resizable(Kind kind) {
     return kind == Kind::Vector || kind == Kind::Optional;
 }
 
-/// The operations of a container that is of a suitable kind, and may be changed.
+/// Returns the operations of a container, if it is of a suitable kind and may be changed.
 Result<const ContainerShape*> changing(Ref container, bool (*suits)(Kind)) {
     if (!suits(container.shape().kind_))
         return Error::WrongType;
@@ -88,7 +88,7 @@ Result<> Ref::resize(std::size_t new_size) const {
     resize_to(data_, new_size);
     if (size() == new_size)
         return {};
-    // It has a fixed capacity.
+    // The container has a fixed capacity.
     resize_to(data_, before);
     return Error::OutOfRange;
 }
@@ -109,7 +109,7 @@ Result<Ref> Ref::insert_at(std::size_t index, Ref value) const {
     const auto push = (*container)->insert;
     if (!is_assignable(element) && !(push && index == end))
         return Error::Unsupported;
-    // Made first, because `value` may lie in this very vector.
+    // The element is made first, because `value` may be inside this vector.
     Result<Value> made = make_or_default(element, value);
     if (!made)
         return made.error();
@@ -193,7 +193,7 @@ Result<Ref> Ref::insert(Ref key, Ref value) const {
     if (!(*container)->insert)
         return Error::Unsupported;
 
-    // The container takes one key, and the other finds the entry again.
+    // The container moves from one copy of the key, and the other copy finds the new entry.
     Result<Value> kept = Value::make(*shape_->key(), key.as_const());
     Result<Value> given = kept ? Value::copy(kept->ref()) : kept.error();
     if (!given)

@@ -11,7 +11,7 @@ bool holds_in_place(Kind kind) {
     return kind == Kind::Array || (kind >= Kind::Optional && kind <= Kind::Variant);
 }
 
-/// Whether C++ would assign it by moving a part that is `AssignedByCopy`.
+/// Returns true if C++ would assign this container by moving a part that is `AssignedByCopy`.
 bool needs_assigning_in_parts(const Shape& shape) {
     const auto needs = [](const Shape& part) {
         return has(part.complete(), Shape::AssignedByCopy) || needs_assigning_in_parts(part);
@@ -53,7 +53,7 @@ Result<> assign_same(Ref target, Ref source) {
     return Error::Unsupported;
 }
 
-/// A float may be rounded to a narrower one, but an integer must stay what it is.
+/// A float may be rounded to a narrower one, but an integer must keep its exact value.
 Result<> assign_floating(void* data, Kind to, Ref source) {
     const Kind from = source.kind();
     if (is_floating(from)) {
@@ -111,7 +111,7 @@ bool detail::converts(const Shape& shape, Ref source) {
         const Shape& held = *source.shape().converted();
         return held.cpp_id == shape.cpp_id || plain_kinds_convert(to, held.kind());
     }
-    // Their counts are of different units.
+    // Durations of different types count different units.
     if (has(shape, Shape::Duration) && has(source.shape(), Shape::Duration))
         return false;
     if (given == cpp_id<std::nullptr_t>)

@@ -9,7 +9,7 @@ using namespace detail;
 
 namespace {
 
-/// An order of its own, in which only equal numbers or equal strings are ties.
+/// Orders numbers or strings in an arbitrary but fixed way, in which only equal values tie.
 bool comes_first(Ref left, Ref right) {
     const Shape& shape = left.shape();
     if (shape.kind_ == Kind::String)
@@ -20,7 +20,7 @@ bool comes_first(Ref left, Ref right) {
            load_integer(right.data(), shape.plain_kind_).bits;
 }
 
-/// Equal hash tables of numbers or of strings then give equal lists.
+/// Sorts a list of numbers or strings, so that equal hash tables convert to equal lists.
 Result<Value> sorted(Value list) {
     const Ref unsorted = list.ref();
     const Shape& element = *unsorted.shape().element();

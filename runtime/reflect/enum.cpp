@@ -14,7 +14,7 @@ std::uint64_t bits_of(std::int64_t value) {
     return static_cast<std::uint64_t>(value);
 }
 
-/// The bits that the enum has, without the sign extension of a narrow one.
+/// Returns the value's bits, without the sign extension of a narrow enum.
 std::uint64_t own_bits(const Type& type, std::int64_t value) {
     return bits_of(value) & (~std::uint64_t{0} >> (64 - 8 * std::min<std::size_t>(type.size_, 8)));
 }
@@ -48,7 +48,7 @@ Result<std::int64_t> piece_from_text(const Type& type, std::string_view text) {
     const std::optional<Integer> number = parse_integer(text);
     if (!number)
         return text.empty() ? Error::Syntax : Error::NotFound;
-    // A mask is written unsigned even where its type has a sign.
+    // A mask is written as an unsigned number, even if its type is signed.
     const bool as_signed =
         is_signed(type.plain_kind_) && (number->negative || !type.is(Type::BitMask));
     if (!number->fits(type.plain_kind_ == Kind::Boolean ? 1 : 8 * type.size_, as_signed))

@@ -6,17 +6,18 @@ using namespace detail;
 
 namespace {
 
-/// Stops a walk at the first difference.
+/// Returns an error if the condition is false, which stops a visit at the first difference.
 Result<> demand(bool condition) {
     return condition ? Error::Ok : Error::NotFound;
 }
 
-/// `in_getter` says that both lie in what a property without a field has returned.
+/// `in_getter` is true if both values are inside the result of a property that has no field.
 bool equal_values(Ref left, Ref right, bool in_getter);
 
-/// The base of `right` that corresponds to this one of `left`.
+/// Returns the base of `right` that corresponds to the base `part` of `left`.
 Ref same_part(Ref part, Ref left, Ref right) {
-    // Objects of one real type have their bases at the same distances, but for a script's fields.
+    // Objects of one real type have their bases at the same offsets. The exception is the block
+    // that stores a script's fields.
     const std::uintptr_t distance = reinterpret_cast<std::uintptr_t>(part.data()) -
                                     reinterpret_cast<std::uintptr_t>(left.data());
     if (left.type()->is(Type::Scripted) && distance >= left.shape().size())

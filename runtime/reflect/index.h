@@ -8,9 +8,9 @@
 
 namespace mirrorc::detail {
 
-/// Writers must hold a lock of their own. A reader may be anywhere in it at any time, so keys are
-/// copied out of the libraries that may unload, and nothing is ever freed. A key that comes back
-/// takes its old entry, so loading a library again costs no memory.
+/// Writers must share a lock. A reader may be using any part of the table at any time. So the table
+/// copies its keys, whose libraries may unload, and frees nothing while it is in use. A key that is
+/// added again reuses its old entry, so reloading a library costs no memory.
 template <class Key, class Stored>
 class Index {
 public:
@@ -19,7 +19,7 @@ public:
         return entry ? entry->current.load(std::memory_order_acquire) : nullptr;
     }
 
-    /// The type that was added last is the one found.
+    /// If several types have one key, `find` returns the one that was added last.
     void add(Key key, const Type* type) {
         Entry* entry = locate(key);
         if (!entry) {
@@ -37,7 +37,7 @@ public:
         entry.current = entry.providers.empty() ? nullptr : entry.providers.back();
     }
 
-    /// Only when no reader is left.
+    /// Frees all memory. No reader may be using the table.
     void free() {
         const Buckets* buckets = buckets_.exchange(nullptr);
         for (std::size_t at = 0; buckets && at <= buckets->mask; ++at)
@@ -87,7 +87,7 @@ private:
         buckets.entries[at & buckets.mask] = entry;
     }
 
-    /// At most a quarter full, because every further probe costs a cache miss.
+    /// Keeps the table at most a quarter full, because every further probe costs a cache miss.
     void make_room() {
         const Buckets* old = buckets_.load();
         const std::size_t capacity = old ? old->mask + 1 : 0;

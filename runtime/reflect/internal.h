@@ -1,4 +1,4 @@
-// What the runtime's sources share.
+// Declarations that the runtime's sources share.
 #pragma once
 
 #include <mirrorc/detail/buffer.h>
@@ -11,12 +11,12 @@
 namespace mirrorc {
 
 struct RefAccess {
-    /// A part of `whole`, which is as constant as the whole is and never moved from.
+    /// Refers to a part of `whole`. The part is constant if the whole is, and is never moved from.
     static Ref inside(Ref whole, const void* data, const Shape& shape) {
         return {data, shape, whole.is_const() ? Passing::ConstReference : Passing::Reference};
     }
 
-    /// The same object seen as another type.
+    /// Refers to the same object as another type, with the same access.
     static Ref viewed(Ref whole, const void* data, const Shape& shape) {
         return {data, shape, whole.access_};
     }
@@ -64,16 +64,18 @@ std::optional<Integer> parse_integer(std::string_view text);
 std::optional<double> parse_number(std::string_view text);
 
 std::string_view trimmed(std::string_view text);
-/// Calls `visit` with each trimmed piece until it returns true, and says whether it did.
+/// Calls `visit` with each trimmed piece until it returns true, and returns whether it did.
 bool any_piece(std::string_view list, char separator, Callback<bool(std::string_view)> visit);
 
 bool derives_from(const Type& type, std::uint64_t cpp_id);
-/// Visits the object and each of its bases, bases first and a virtual one once, until an error.
+/// Visits each base of the object and then the object, and stops at an error. It visits a virtual
+/// base once.
 Result<> for_each_base(Ref object, Callback<Result<>(Ref part, const Type&)> visit);
-/// The object that a member of `owner` works on.
+/// Casts an object, or a pointer's target, to the class `owner`, for use with a member of that
+/// class.
 Result<Ref> receiver(Ref object, const Type& owner);
 
-/// A value that `construct` builds in the storage that it is given.
+/// Makes a value of this shape. `construct` builds it in the storage that it is passed.
 template <class Construct>
 Result<Value> make_with(const Shape& shape, Construct construct) {
     Result<Value> result{std::in_place_t{}};
@@ -86,29 +88,30 @@ Result<Value> make_with(const Shape& shape, Construct construct) {
     return result;
 }
 
-/// The alternative of a variant that takes `source`: that of its type, or else the only one that it
-/// converts to.
+/// Returns the alternative of a variant that accepts `source`: the one of its type, or else the
+/// only one that it converts to.
 std::optional<std::size_t> alternative_for(const Shape& variant, Ref source);
 Result<> assign_converted(Ref target, Ref source);
 Result<> assign_pointer(Ref pointer, Ref source);
-/// For numbers, `bool` and strings, where the kinds alone decide.
+/// Returns true if one kind converts to the other. It handles numbers, `bool` and strings, where
+/// the kinds alone decide.
 bool plain_kinds_convert(Kind to, Kind from);
 bool converts(const Shape& shape, Ref source);
 
-/// Whether a view cannot point at the text of such a string where it lies.
+/// Returns true if a view cannot point at the text of such a string in place.
 inline bool view_needs_copy(const Shape& view, const Shape& string) {
     return has(view, Shape::Wide) || has(string, Shape::Wide) ||
            (has(view, Shape::Terminated) && !has(string, Shape::Terminated));
 }
 
-/// A value as some shape, for as long as a call or a look-up takes. Unlike a stored value, it may
-/// be a view of other text.
+/// Converts a value to another shape for the length of a call or a look-up, and owns the
+/// temporaries that this takes. Unlike a stored value, the result may be a view of other text.
 class Loan {
 public:
     Result<Ref> borrow(const Shape& shape, Ref source);
-    /// The same, but copied if `source` may not be passed in this way.
+    /// Converts in the same way, and copies `source` if it may not be passed as `passing` says.
     Result<Ref> borrow(const Shape& shape, Ref source, Passing passing);
-    /// Whether the address lies in something that it made.
+    /// Returns true if the address is inside one of its temporaries.
     bool holds(const void* address) const;
 
 private:
@@ -118,15 +121,15 @@ private:
     Value converted_;
 };
 
-/// What a call made that its result may point into. They live as long as the result does.
+/// The temporaries of a call that its result may point into. They live as long as the result does.
 struct Temporaries {
     std::forward_list<Loan> arguments;
-    /// Of what lay in default arguments.
+    /// Copies of the parts of default arguments that the result pointed into.
     std::forward_list<Value> copies;
     Value result;
 };
 
-/// The parameters that a call with `count` arguments leaves to their defaults.
+/// Returns the parameters that get their default values in a call with `count` arguments.
 inline Span<Parameter> left_out(const Signature& signature, std::size_t count) {
     return {signature.parameters.begin() + count, signature.parameters.size() - count};
 }
@@ -135,16 +138,16 @@ inline bool takes(const Signature& signature, std::size_t count) {
     return count >= signature.required && count <= signature.parameters.size();
 }
 
-/// Whether the result could point into an argument.
+/// Returns true if the result could point into an argument.
 bool may_borrow(const Signature& signature);
-/// Whether passing a default argument may make a temporary.
+/// Returns true if passing the parameter's default argument may create a temporary.
 bool defaults_to_temporary(const Parameter& parameter);
-/// Copies whatever the result refers to that could lie in an argument that was left out.
+/// Copies whatever the result points to, if that could be inside a temporary default argument.
 Result<> rescue_from_defaults(Temporaries& kept, const Signature& signature, Ref object,
                               Span<Ref> arguments);
 
 Result<Value> call_signature(const Signature& signature, Ref object, Span<Ref> arguments);
-/// Among those that have this name.
+/// Chooses among the functions that have this name.
 Result<const Function*> best_overload(Span<Function> functions, std::string_view name, Ref object,
                                       Span<Ref> arguments);
 

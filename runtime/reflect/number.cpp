@@ -1,4 +1,4 @@
-// Numbers as C++ writes them, and booleans that may be single bits.
+// Parses C++ number literals, and reads booleans that may be single bits.
 #include "internal.h"
 
 #include <cstdio>
@@ -9,7 +9,7 @@ namespace mirrorc::detail {
 
 namespace {
 
-/// The digits of a C++ literal, without separators, a plus sign or these suffixes.
+/// Returns the digits of a C++ literal, without separators, a plus sign or these suffixes.
 std::string digits_of(std::string_view text, std::string_view suffixes) {
     std::string digits;
     for (const char letter : trimmed(text)) {
@@ -51,7 +51,8 @@ std::optional<double> parse_number(std::string_view text) {
     std::string digits = digits_of(text, "fFlL");
     if (digits.empty() || digits.find_first_not_of("0123456789+-.eE") != digits.npos)
         return {};
-    // libc++ was late to read floats with from_chars, and strtod wants the locale's decimal point.
+    // Older versions of libc++ have no from_chars for floats, and strtod expects the locale's
+    // decimal point.
     if (const std::size_t point = digits.find('.'); point != digits.npos) {
         char half[16];
         const int length = std::snprintf(half, sizeof half, "%.1f", 0.5);

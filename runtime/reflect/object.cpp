@@ -1,4 +1,4 @@
-// Finding one's way among an object's classes.
+// Casts between the classes of an object, and visits its bases.
 #include "internal.h"
 
 namespace mirrorc {
@@ -55,7 +55,9 @@ Result<> walk_bases(Ref object, const Type& type, Buffer<Real>& shared, BaseVisi
     return visit(RefAccess::inside(object, object.data(), type), type);
 }
 
-/// Whether calling a virtual function of `owner` reaches one that `type` marks as well.
+/// Returns true if `type`, or a base of it that derives from the hook's owner, overrides the
+/// virtual `hook` and marks the override with `flag` too. The override would otherwise be called
+/// twice.
 bool marked_again(const Type& type, const Function& hook, Function::Flag flag) {
     if (type == *hook.owner || !type.is_a(*hook.owner))
         return false;
@@ -105,7 +107,8 @@ Ref Ref::real() const {
     if (!declared || !declared->real_)
         return *this;
     const Real whole = declared->real_(data_);
-    // For a class without a body, or an unregistered instance, the answer is a base or nothing.
+    // For a class without `GENERATED_BODY()`, or an unregistered template instance, `whole` is a
+    // base class or null.
     return whole.type && whole.type->is_a(*declared) ? Ref(whole.address, *whole.type, access_)
                                                      : *this;
 }
@@ -126,7 +129,7 @@ Ref Ref::cast(const Type& type) const {
     const Result<Ref> whole = target();
     if (!whole)
         return {};
-    // From the declared class first, which may be one of two bases of the same type.
+    // The cast starts at the declared class, because the whole object may have that base twice.
     const Ref declared(pointer.get(data_), *pointer.target_shape, whole->access_);
     return declared.part(type.cpp_id);
 }

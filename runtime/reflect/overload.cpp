@@ -1,4 +1,5 @@
-// What C++ values cost as arguments. The rule that chooses by those costs is that of scripts too.
+// Computes the cost of passing C++ values to each overload. `script::Choice` then picks one, by the
+// same rule as for scripts.
 #include "internal.h"
 
 #include <mirrorc/script/overload.h>
@@ -17,7 +18,7 @@ Cost cost_of_plain(const Shape& shape, Ref source) {
     const Kind to = shape.kind();
     const Kind from = given.kind();
     const bool whole = from == Kind::Boolean || is_integer(from);
-    // Of strings, only a `char` array neither is a view nor promises a zero at its end.
+    // Among strings, only a `char` array has neither the trait `View` nor `Terminated`.
     const bool promotes = (shape.cpp_id == cpp_id<int> && whole && given.size_ < sizeof(int)) ||
                           (shape.cpp_id == cpp_id<double> && from == Kind::F32) ||
                           (shape.cpp_id == cpp_id<const char*> && from == Kind::String &&
@@ -30,14 +31,15 @@ Cost cost_of_plain(const Shape& shape, Ref source) {
         fit = script::store(nullptr, to, load_integer(source.data(), from));
     else if (is_floating(from))
         fit = script::store(nullptr, to, load_floating(source.data(), from));
-    // An overload that cannot hold the value is chosen last, and its call then says why it fails.
+    // An overload whose parameter cannot represent the value is chosen last, and its call then
+    // reports the error.
     const Cost loss = fit == script::Fit::Exact ? cost::exact
                       : script::fits(fit)       ? cost::rounded
                                                 : 2 * cost::rounded;
     return loss + (whole && is_floating(to) ? cost::other_family : cost::conversion);
 }
 
-/// Of a value that converts to this shape.
+/// `source` must convert to this shape.
 Cost cost_of_conversion(const Shape& shape, Ref source) {
     const Shape& given = source.shape().complete();
     if (shape.cpp_id == given.cpp_id)

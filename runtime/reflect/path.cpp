@@ -10,7 +10,7 @@ namespace {
 
 struct Step {
     bool bracketed = false;
-    /// With its escapes, if it stood in quotes.
+    /// If the text was in quotes, this still has its escapes.
     std::string_view text;
     bool quoted = false;
     std::string_view rest;

@@ -15,7 +15,7 @@ Result<const PointerShape*> rebinding(Ref pointer) {
     return pointer_of(pointer.shape());
 }
 
-/// The address that a pointer of this shape holds when it points at `object`.
+/// Returns the address that a pointer of this shape stores when it points at `object`.
 Result<void*> address_for(const PointerShape& pointer, Ref object) {
     const Ref part = RefAccess::part(object, pointer.target_shape->cpp_id);
     if (!part)
@@ -25,13 +25,14 @@ Result<void*> address_for(const PointerShape& pointer, Ref object) {
     return part.data();
 }
 
-/// Whether the pointer's `delete` would destroy all of such an object.
+/// Returns true if the pointer's `delete` would destroy the whole of such an object.
 bool can_own(const PointerShape& pointer, const Shape& object) {
     return pointer.adopt && (object.cpp_id == pointer.target_shape->cpp_id ||
                              pointer.target_shape->can(Shape::VirtualDestructor));
 }
 
-/// Where a class has this base twice, deleting through either destroys the whole.
+/// Returns the first base of this type. If a class has that base twice, deleting through either one
+/// destroys the whole object.
 void* first_base(Ref object, std::uint64_t cpp_id) {
     if (object.shape().cpp_id == cpp_id)
         return object.data();
@@ -53,7 +54,7 @@ Result<Ref> Ref::target() const {
     const void* address = pointer->get(data_);
     if (!address)
         return Error::Empty;
-    // What a constant alone owns is part of it.
+    // The target of a constant unique pointer is constant too, since it is a part of the owner.
     const bool constant =
         has(*pointer, Shape::ConstTarget) || (is_const() && pointer->owns == Ownership::Unique);
     const Passing access = constant ? Passing::ConstReference : Passing::Reference;
@@ -74,7 +75,7 @@ Result<Ref> Ref::emplace(const Type* type) const {
     void* const created = has(shape, Shape::Plain)
                               ? std::memset(::operator new(shape.size_), 0, shape.size_)
                               : shape.manage_(Operation::New, nullptr, const_cast<Shape*>(&shape));
-    // Even behind a pointer to const, whoever made the object may fill it in.
+    // The caller may initialise the new object, even if the pointer is to `const`.
     const Ref object(created, shape);
     pointer.adopt(data_, first_base(object, pointer.target_shape->cpp_id));
     return object;

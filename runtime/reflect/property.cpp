@@ -12,12 +12,14 @@ Ref member_of(Ref owner, const Property& property) {
                              *property.shape);
 }
 
-/// An unaligned member with a constructor is used where it lies, as its own class must use it.
+/// An unaligned member that is not trivially copyable is used in place, as its own class must use
+/// it.
 bool needs_byte_copy(const Property& property) {
     return property.is(Property::Unaligned) && property.shape->can(Shape::TriviallyCopyable);
 }
 
-/// A constant may be shown as a temporary, which is gone once `use` has returned.
+/// Passes a static field to `use`. A constant may be a temporary, which is destroyed once `use` has
+/// returned.
 Result<> use_static(const Property& property, Callback<Result<>(Ref)> use) {
     Result<> used;
     property.read_(nullptr, [&](const void* value) {

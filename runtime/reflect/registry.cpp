@@ -17,20 +17,21 @@ struct Attachment {
     std::string value;
 };
 
-/// What goes when a module unregisters.
+/// The data of a registered module, which is freed when it unregisters.
 struct Loaded {
     const Module* module;
     std::vector<const Type*> types;
-    /// By `Named`, the newest first. An old value stays, since a view of it may still be in use.
+    /// The attached metadata, keyed by the address of its `Named`, with the newest first. An
+    /// overridden value is not freed, since a view of it may still be in use.
     Lookup<std::forward_list<Attachment>> attachments = {};
-    /// By `Type`.
+    /// The default instances, keyed by the address of their `Type`.
     Lookup<Value> defaults = {};
 };
 
 struct Registry {
     std::mutex mutex;
     Buffer<Loaded*> modules;
-    /// By `Type`.
+    /// The module of each type, keyed by the address of the `Type`.
     Lookup<Loaded*> owners;
 
     Loaded* owner_of(const Type& type) const {
@@ -68,7 +69,8 @@ public:
     Registry& operator*() const { return registry(); }
 
 private:
-    /// Never destroyed, because modules unregister while statics are being destroyed.
+    /// The registry is never destroyed, because modules unregister while statics are being
+    /// destroyed.
     static Registry& registry() {
         alignas(Registry) static unsigned char storage[sizeof(Registry)];
         static Registry& instance = *new (storage) Registry;
@@ -134,7 +136,8 @@ void remove(Registry& registry, const Module& module, Buffer<Loaded*>& removed) 
     removed.push_back(found);
     registry.modules.remove(found);
 
-    // A newer copy of the library, loaded beside the old, keeps the dependents alive.
+    // If another copy of the module is registered, as during a reload, its dependents stay
+    // registered.
     if (registry.newest(module.name))
         return;
     const auto is_it = [&](std::string_view name) { return name == module.name; };
@@ -275,7 +278,7 @@ Result<Ref> Type::default_instance() const {
     };
     if (const Result<Ref> kept = keep(nullptr); kept.error() != Error::Empty)
         return kept;
-    // Made without the lock, since its constructor may use reflection.
+    // The instance is made without the lock, since its constructor may use reflection.
     Result<Value> made = Value::make(*this);
     return made ? keep(&*made) : made.error();
 }

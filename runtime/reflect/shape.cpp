@@ -88,8 +88,8 @@ Result<> Shape::move_construct(void* storage, void* source) const {
         shape.manage_(Operation::Move, storage, source);
     } else if (!has(shape, CopyConstructible) && has(shape, MoveAssignable) &&
                shape.construct(storage)) {
-        // Only its assignment is known to be a move, as with a `std::deque` of unique pointers
-        // inside.
+        // The type's move constructor might be a copy, and only its assignment is known to move.
+        // That happens if it contains a `std::deque` of unique pointers.
         shape.manage_(Operation::MoveAssign, storage, source);
     } else {
         return shape.copy_construct(storage, source);

@@ -1,6 +1,6 @@
-// Keeps the result of a call from pointing into what the call itself made. A converted argument is
-// the runtime's own, and can live on. A default argument is the compiler's, and must be copied
-// from.
+// Keeps the result of a call from pointing into the call's destroyed temporaries. The runtime owns
+// a converted argument, so it can keep that alive. The compiler destroys a default argument, so the
+// runtime must copy from it first.
 #include "internal.h"
 
 #include <mirrorc/script/walk.h>
@@ -16,7 +16,7 @@ bool is_borrower(const Shape& shape) {
            (is_pointer(shape.kind_) && shape.ownership() == Ownership::Borrowed);
 }
 
-/// The text of a string, the target of a pointer, or null.
+/// Returns the address of a string's text or of a pointer's target, or null.
 const void* referent_of(Ref value) {
     if (value.shape().kind_ == Kind::String)
         return string_shape(value.shape()).view(value.data()).data();
@@ -29,7 +29,8 @@ bool lies_in(const void* address, const void* start, std::size_t size) {
            size;
 }
 
-/// In the value itself or in the text that it owns, whose end counts too.
+/// Returns true if the address is in the value itself or in the text that it owns, including the
+/// end of that text.
 bool lies_in(const void* address, Ref value) {
     if (value.shape().kind_ == Kind::String && !has(value.shape(), Shape::View)) {
         const std::string_view text = string_shape(value.shape()).view(value.data());
@@ -39,7 +40,7 @@ bool lies_in(const void* address, Ref value) {
     return value && lies_in(address, value.data(), value.shape().size());
 }
 
-/// Asks of a value and of its elements and members, without following pointers.
+/// Tests a value and its elements and members, without following pointers.
 bool any_part(Ref value, Callback<bool(Ref)> test) {
     return script::walk(value, [&](Ref part) {
         if (test(part))
@@ -48,10 +49,10 @@ bool any_part(Ref value, Callback<bool(Ref)> test) {
     });
 }
 
-/// Tells from the shapes alone whether a `wanted` could lie in some value.
+/// Tells from the shapes alone whether some value could contain a `wanted`.
 struct Containment {
     const Shape& wanted;
-    /// What to say of the members that reflection does not see.
+    /// The answer for a class, whose unreflected members might contain one.
     bool unseen;
     Buffer<const Type*> entered = {};
 
@@ -138,7 +139,7 @@ struct Rescue {
     Result<> run() const {
         const Ref result = kept.result.ref();
         if (result.kind() == Kind::Converted && has(result.shape(), Shape::View)) {
-            // A span cannot be pointed elsewhere, so a copy of its elements takes its place.
+            // A span cannot be pointed elsewhere, so a copy of its elements replaces it.
             const Result<Ref> list = keep(result.converted());
             if (!list)
                 return list.error();
@@ -151,7 +152,8 @@ struct Rescue {
         const Containment containment{result.shape(), result.shape().can(Shape::CopyConstructible)};
         if (!endangered(result.data(), containment, result.is_const()))
             return {};
-        // It may lie elsewhere after all, so it is moved from only if the function said so.
+        // The result may be outside the default arguments after all, so it is moved from only if
+        // the function returned an rvalue reference.
         const Result<Ref> copy = keep(Value::copy(result));
         if (!copy)
             return copy.error();
@@ -174,7 +176,8 @@ bool detail::may_borrow(const Signature& signature) {
 }
 
 bool detail::defaults_to_temporary(const Parameter& parameter) {
-    // A view of a literal or of a variable needs none, unlike `std::string_view name = Name()`.
+    // A view of a literal or of a variable needs no temporary, unlike `std::string_view name =
+    // Name()`.
     if (parameter.passing == Passing::Value) {
         const std::string_view text = parameter.default_text;
         return has(*parameter.shape, Shape::View) && text.find('"') != 0 &&

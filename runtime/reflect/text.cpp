@@ -1,4 +1,4 @@
-// Between UTF-8 and the code units of wide strings.
+// Converts between UTF-8 and the code units of wide strings.
 #include "internal.h"
 
 #include <algorithm>
@@ -32,14 +32,15 @@ char* put_unit(char* out, std::uint64_t code) {
     return out + sizeof unit;
 }
 
-/// The room only grows, so that text after text costs no call to the string.
+/// The buffer never shrinks, so that converting many strings seldom has to resize it.
 char* make_room(std::string& room, std::size_t size) {
     if (room.size() < size)
         room.resize(size);
     return room.data();
 }
 
-/// How many bytes follow the first. UTF-8 ends at three, and its pattern goes on to six.
+/// Returns how many bytes follow the first. UTF-8 allows three, and this continues its pattern up
+/// to six.
 unsigned trailing_bytes(std::uint64_t code) {
     unsigned count = code < 0x80 ? 0 : 1;
     while (count != 0 && code >> (5 * count + 6) != 0)
@@ -56,7 +57,7 @@ char* put_utf8(char* out, std::uint64_t code) {
     return out;
 }
 
-/// Takes one code off the front, if `put_utf8` could have written those bytes.
+/// Removes one code point from the front of `text`, if `put_utf8` could have written those bytes.
 std::optional<std::uint64_t> take_code(std::string_view& text) {
     const auto first = static_cast<unsigned char>(text[0]);
     if (first >= 0xc2 && first < 0xe0 && text.size() >= 2 && (text[1] & 0xc0) == 0x80) {
@@ -82,7 +83,7 @@ std::optional<std::uint64_t> take_code(std::string_view& text) {
     return trailing_bytes(code) == trailing ? std::optional(code) : std::nullopt;
 }
 
-/// The bytes that the string's own `assign` takes.
+/// Returns the bytes that the string's own `assign` takes.
 std::optional<std::string_view> units_for(const StringShape& string, std::string_view text,
                                           std::string& room) {
     return string.unit_size == 1 ? text : from_utf8(text, string.unit_size, room);
@@ -90,7 +91,7 @@ std::optional<std::string_view> units_for(const StringShape& string, std::string
 
 template <class Unit>
 std::string_view encode(std::string_view units, std::string& room) {
-    // Two bytes take up to three, and four take up to seven.
+    // A unit of two bytes encodes to at most three, and a unit of four to at most seven.
     char* const start = make_room(room, 2 * units.size());
     char* out = start;
     const char* const end = units.data() + units.size();
@@ -122,14 +123,15 @@ std::string_view encode(std::string_view units, std::string& room) {
 
 template <class Unit>
 std::optional<std::string_view> decode(std::string_view text, std::string& room) {
-    // Only a buffer on the heap is sure to be aligned, and to stay where it is if `room` moves.
+    // The size forces a buffer on the heap. Only that is sure to be aligned, and to keep its
+    // address if `room` is moved.
     char* const start = make_room(room, (text.size() + 1) * sizeof(Unit) + sizeof(std::string));
     char* out = start;
     constexpr bool has_pairs = sizeof(Unit) == 2;
     constexpr std::uint64_t largest = has_pairs ? 0x10ffff : 0xffffffff;
     for (std::uint64_t previous = 0; !text.empty();) {
         if (text.size() >= 8 && (unit_at<std::uint64_t>(text.data()) & 0x8080808080808080) == 0) {
-            // Through copies, which a compiler widens all at once.
+            // The local copies let the compiler widen all eight bytes at once.
             unsigned char bytes[8];
             Unit widened[8];
             std::memcpy(bytes, text.data(), sizeof bytes);
@@ -146,7 +148,7 @@ std::optional<std::string_view> decode(std::string_view text, std::string& room)
             continue;
         }
         const std::optional<std::uint64_t> code = take_code(text);
-        // Two halves of a pair would come back as one character.
+        // Two separately encoded halves of a surrogate pair would be read back as one character.
         if (!code || *code > largest ||
             (has_pairs && is_high_surrogate(previous) && is_low_surrogate(*code)))
             return {};

@@ -4,7 +4,7 @@ namespace mirrorc {
 
 namespace {
 
-/// The first answer that a base gives.
+/// Calls `find` for each direct base, and returns the first result that tests true.
 template <class Find>
 auto among_bases(const Type& type, Find find) -> decltype(find(type)) {
     for (const Base& base : type.bases) {

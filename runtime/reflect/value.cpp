@@ -26,7 +26,7 @@ void set_allocator(const Allocator* allocator) {
 }
 
 Value& Value::operator=(Value&& other) noexcept {
-    // `other` may lie inside what this holds.
+    // `other` may be inside the present contents.
     Value incoming(std::move(other));
     release();
     take(incoming);

@@ -20,7 +20,7 @@ Result<> Ref::choose(std::size_t index, Ref value) const {
     if (value && !part)
         return Error::WrongType;
 
-    // Made first, because `value` may lie in this very variant.
+    // The alternative is made first, because `value` may be inside this variant.
     Result<Value> made = value ? Value::make(*part, value) : Value();
     if (!made)
         return made.error();

@@ -46,7 +46,7 @@ struct World::Removal {
 
     World& world;
     Entity entity;
-    /// Null if the whole entity is being destroyed.
+    /// It is null if the whole entity is being destroyed.
     const Pool* pool;
     const Removal* outer;
 };
@@ -132,7 +132,7 @@ Result<Ref> World::add(Entity entity, Pool& pool, Ref value) {
     } else if (!value || value.allows(Passing::Move)) {
         pool.insert(entity, value.data());
     } else {
-        // The value may lie in this very pool, which may move it as it grows.
+        // The value may be in this pool, which may move it as it grows.
         Result<Value> copy = Value::copy(value);
         if (!copy)
             return copy.error();

@@ -1,4 +1,4 @@
-// One translation unit, because it builds in a fraction of the time that its parts would take.
+// Saving and loading are one translation unit, which builds much faster than its parts would.
 
 // A precompiled header or a forced include may have defined `new` or `min`.
 #include <mirrorc/detail/hide_macros.h>

@@ -1,5 +1,5 @@
-// The two formats, JSON and binary. They are apart from archive.cpp, which is all that a game
-// library needs to be reloaded.
+// The two formats, JSON and binary. They are separate from archive.cpp, because a game library
+// needs only that in order to be reloaded.
 
 // A precompiled header or a forced include may have defined `new` or `min`.
 #include <mirrorc/detail/hide_macros.h>

@@ -1,6 +1,6 @@
-// The runtime is one translation unit. It builds in a fraction of the time that its parts would
-// take alone, and where several libraries each link it statically, the dynamic linker gives them
-// all the same copy of every function, and so one registry.
+// The runtime is one translation unit, which builds much faster than its parts would. Also, if
+// several libraries each link it statically, the dynamic linker gives them all the same copy of
+// every function, so they share one registry.
 
 // A precompiled header or a forced include may have defined `new` or `min`.
 #include <mirrorc/detail/hide_macros.h>

@@ -1,4 +1,4 @@
-// What GENERATED_BODY() expands to. Every marked header includes this, so it stays small.
+// The macros that GENERATED_BODY() expands to. Every marked header includes this, so keep it small.
 #pragma once
 
 #include <mirrorc/config.h>
@@ -26,8 +26,8 @@ struct MirrorcKey {
     friend MIRRORC_DECLARE_EXPORT const mirrorc::Type* mirrorc_type_of(MirrorcKey*);
 };
 
-/// The same for a source that sees the definition of `T`. Generated code defines the function only
-/// for the layout that it sees itself, so a source that sees another does not link.
+/// Declares the same function for a source that sees the definition of `T`. Generated code defines
+/// it only for the layout that it sees itself, so a source that sees another layout does not link.
 template <class T, decltype(sizeof(0)) Size, decltype(sizeof(0)) Alignment,
           mirrorc::detail::LayoutHash Layout>
 struct MirrorcNotLinkedOrChangedByAMacro {
@@ -40,7 +40,7 @@ namespace mirrorc::detail {
 template <class T>
 using SizedKey = MirrorcNotLinkedOrChangedByAMacro<T, sizeof(T), alignof(T), layout_of<T>(0)>;
 
-// The first is the better match, and drops out where `T` is only declared.
+// The first overload is the better match. It is not viable if `T` is incomplete.
 #if !defined(MIRRORC_NO_BODY_CHECKS)
 template <class T>
 SizedKey<T>* best_key(int);
@@ -82,14 +82,15 @@ using Bound = typename decltype(mirrorc_bound(Slot<Tag>{}))::Class;
 
 MIRRORC_QUIET_END
 
-// All that the tables and the bindings need of a class. A template pack's body begins with this,
-// which leaves `StaticClass` and every other ordinary name to the engine.
+// This declares all that the tables and the bindings need in a class. A template pack's body begins
+// with it, and the engine remains free to define `StaticClass` and every other ordinary name.
 #define MIRRORC_LINK(...)                                                                          \
     template <class>                                                                               \
     friend struct ::MirrorcAccess;                                                                 \
     MIRRORC_C_LINK(__VA_ARGS__)
 
-// A struct inside `extern "C"` cannot befriend a template. It need not, if all of it is public.
+// A struct inside `extern "C"` cannot befriend a template. It does not need to if all its members
+// are public.
 #define MIRRORC_C_LINK(...)                                                                        \
 public:                                                                                            \
     using MirrorcSelf = __VA_ARGS__;
@@ -99,7 +100,7 @@ public:                                                                         
     auto MirrorcBind() -> typename ::mirrorc::detail::Bind<MirrorcTag, decltype(this)>::Class*;    \
     MIRRORC_LINK(::mirrorc::detail::Bound<MirrorcTag>)
 
-// A body confirms the enums above it, since they have no body of their own.
+// A body confirms the enums that are declared above it, since they have no body of their own.
 #if defined(MIRRORC_NO_BODY_CHECKS)
 #define MIRRORC_CONFIRM_SAME_VALUE(name, enumerator, value)
 #else
@@ -119,7 +120,8 @@ public:                                                                         
 #define MIRRORC_C_BODY(...) MIRRORC_C_LINK(__VA_ARGS__) MIRRORC_STATIC_TYPE()
 #define MIRRORC_NAMELESS_BODY() MIRRORC_NAMELESS_LINK() MIRRORC_STATIC_TYPE()
 
-// No template overrides the second, so it answers for an instance that is not registered.
+// No class template overrides `MirrorcRealClass`, so it answers for an instance that is not
+// registered.
 #define MIRRORC_REAL_TYPE()                                                                        \
     MIRRORC_OVERRIDE_BEGIN                                                                         \
     virtual ::mirrorc::detail::Real MirrorcReal() const {                                          \

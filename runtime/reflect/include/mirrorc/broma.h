@@ -1,4 +1,4 @@
-// Joins the stand-ins of a Broma module to reflection and to hooks.
+// Connects the generated classes of a Broma module to reflection and to hooks.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -26,7 +26,8 @@ template <class... Words>
 #endif
 }
 
-/// Broma gives a class's copy constructor, but not its assignment.
+/// Assigns by destroying and copying, because Broma has a class's copy constructor but not its
+/// assignment.
 template <class T>
 T& assign(T& target, const T& source) {
     if (detail::address_of(target) == detail::address_of(source))
@@ -52,28 +53,28 @@ constexpr Passed passed() {
         return {std::is_floating_point_v<T> ? Passed::Floating : Passed::Integer, sizeof(T)};
 }
 
-/// The result, and then the parameters.
+/// Describes the result, and then the parameters.
 template <class... T>
 inline constexpr Passed signature_of[] = {passed<T>()...};
 
-/// The ways into a hook.
+/// The entry points of a hook.
 struct Entry {
-    /// As the library calls the function.
+    /// This one has the calling convention with which the library calls the function.
     void* exact;
-    /// As `Detour::replacement`.
+    /// This one is a free function, for `Detour::replacement`.
     void* as_free;
     bool is_member;
     Rows<const Passed> signature;
 };
 
-/// Null if the library is not loaded, or does not export it.
+/// Returns the function's address, or null if the library is not loaded or does not export it.
 inline void* find_site(const File& file, const Site& site) {
     if (site.symbols)
         return file.symbol ? file.find(site.symbols) : nullptr;
     return file.base != 0 ? file.at(site.address) : nullptr;
 }
 
-/// Asks the host for a detour, or gives it back.
+/// Asks the host to install a detour, or to remove it.
 inline bool divert(const Class& owner, Site& site, const Entry& entry, bool on) {
     const Host& host = owner.library->host;
     void* const target = host.install || host.chain ? find_site(*owner.file, site) : nullptr;
@@ -81,7 +82,7 @@ inline bool divert(const Class& owner, Site& site, const Entry& entry, bool on) 
         return false;
     if (!on && host.remove) {
         host.remove(target);
-        // A call that is inside a hook has yet to run the function.
+        // A call that is now inside a hook must still be able to run the function.
         site.original = target;
         site.has_detour = false;
     }
@@ -98,7 +99,8 @@ inline bool divert(const Class& owner, Site& site, const Entry& entry, bool on) 
                host.chain({target, entry.as_free, owner.name, entry.is_member, result, parameters});
 }
 
-/// Shared by the functions of one signature. `Convention` is `Member` or `Static`.
+/// Passes a call to the hooks. All functions of one signature share it. `Convention` is `Member` or
+/// `Static`.
 template <template <class, class...> class Convention, class R, class... A>
 R intercept(HookPoint& point, const Site& site, void* self, A&... arguments) {
     const auto original = [&site, self](A... passed) -> R {
@@ -121,7 +123,7 @@ struct MIRRORC_HIDDEN Hook {
         using Way = Convention<R, A...>;
         void* const exact = Way::template entry<Hook>();
         Entry entry = {exact, exact, Way::has_object, signature_of<R, A...>};
-        // Only a result in memory can tell a member function from a free one.
+        // A member function and a free one differ only if the result is returned in memory.
         if constexpr (std::is_class_v<R>)
             entry.as_free = reinterpret_cast<void*>(&Way::template enter<Hook>);
         return broma::divert(owner, owner.sites.first[Index], entry, on);

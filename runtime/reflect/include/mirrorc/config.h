@@ -1,4 +1,4 @@
-// What differs between compilers and between static and shared builds.
+// Macros that differ between compilers, and between static and shared builds.
 #pragma once
 
 // MIRRORC_DECLARE_EXPORT goes on the declaration of a function that generated code exports. On
@@ -22,7 +22,7 @@
 #define MIRRORC_LIKELY(...) (__VA_ARGS__)
 #endif
 
-// A fast path pays only where the types at its call fold into it.
+// A fast path is worthwhile only if it is inlined, so that the caller's types become constants.
 #if defined(__OPTIMIZE__)
 #define MIRRORC_INLINE inline __attribute__((always_inline))
 #else
@@ -38,7 +38,8 @@
 #define MIRRORC_API
 #endif
 
-// The runtime is built with its users' standard library, so its classes may hold that library's.
+// The runtime is built with its user's standard library, so its exported classes may have members
+// from that library.
 #if defined(_MSC_VER) && defined(MIRRORC_RUNTIME_SHARED)
 #pragma warning(disable : 4251 4275)
 #endif

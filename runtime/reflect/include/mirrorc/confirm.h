@@ -1,6 +1,6 @@
 // The checks through which the compiler confirms what mirrorc parsed. Each is a `static_assert`.
 //
-// They stand in a class that calls the reflected type `MirrorcType`. Their first argument is a
+// Each is used inside a class that names the reflected type `MirrorcType`. The first argument is a
 // string literal that names the type or the member for the error message.
 #pragma once
 
@@ -89,7 +89,7 @@
         decltype(mirrorc::detail::HasSignature<MirrorcType, __VA_ARGS__>::unchanged_by_macros      \
                      address)::value)
 
-// The same for a static or a free function.
+// This checks a static or a free function in the same way.
 #define MIRRORC_CONFIRM_FUNCTION(name, address, ...)                                               \
     MIRRORC_CONFIRM("the signature of " name,                                                      \
                     decltype(mirrorc::detail::HasSignature<void, __VA_ARGS__>::unchanged_by_macros \

@@ -1,5 +1,6 @@
-// The inline members of `Property` and `Function`. Where object and values are of exactly the
-// declared types, they come down to a few comparisons. All else goes to the library.
+// The inline members of `Property` and `Function`. If the object and the values have exactly the
+// declared types, these take only a few comparisons. Every other case calls into the runtime
+// library.
 #pragma once
 
 #include <mirrorc/type.h>
@@ -8,7 +9,8 @@ namespace mirrorc {
 
 namespace detail {
 
-/// GCC would warn of accesses past the end of the object, on paths that the checks rule out.
+/// Hides the object's size from GCC, which would warn of accesses past its end on paths that the
+/// checks rule out.
 MIRRORC_INLINE void* of_unknown_size(void* address) {
 #if defined(__GNUC__) && !defined(__clang__)
     asm("" : "+r"(address));
@@ -30,7 +32,7 @@ inline bool has(const Shape& shape, std::uint32_t traits) {
     return (shape.traits_ & traits) != 0;
 }
 
-/// A copy of the value that `read` shows to the visitor that it is given.
+/// Returns a copy of the value that `read` passes to its visitor.
 template <class T, class Read>
 Result<T> get_shown(const Read& read) {
     std::optional<Result<T>> value;
@@ -42,7 +44,7 @@ inline bool is_assignable(const Shape& shape) {
     return has(shape.complete(), Shape::MoveAssignable | Shape::CopyAssignable);
 }
 
-/// A `bool`, a number or an enum.
+/// Returns true for a `bool`, a number or an enum.
 inline bool is_number(Kind kind) {
     return kind <= Kind::F64 || kind == Kind::Enum;
 }

@@ -1,4 +1,4 @@
-// Where a call of a hookable function is handed to whoever has hooked it.
+// Passes the calls of a hookable function to its hooks.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
@@ -21,7 +21,7 @@ namespace mirrorc {
 class HookPoint;
 class Invocation;
 
-/// Gets the calls that are made on one thread. A script language has one for each VM.
+/// Receives the calls that are made on one thread. A script language has one for each VM.
 class Interceptor {
 public:
     /// It must call `proceed` once, or supply the result itself.
@@ -41,11 +41,11 @@ public:
     /// Runs the remaining interceptors and the body. Afterwards there is a result.
     void proceed();
 
-    /// Null for a static function.
+    /// It is null for a static function.
     void* object = nullptr;
-    /// The address of each. The body may move from those that are passed by value.
+    /// The address of each argument. The body may move from those that are passed by value.
     void** arguments = nullptr;
-    /// Room for the result, or for the address of one by reference.
+    /// Storage for the result, or for its address if the function returns a reference.
     void* result = nullptr;
     bool has_result = false;
 
@@ -66,8 +66,9 @@ class HookPoint {
     };
 
 public:
-    /// For a function whose callers must first be diverted. It is told when the first hook comes,
-    /// which it refuses by giving false, and when the last one has gone.
+    /// A function whose callers must first be diverted has a switch. It is called with true before
+    /// the first hook is activated, and can refuse by returning false. It is called with false when
+    /// the last hook is deactivated.
     using Switch = bool (*)(bool on);
 
     constexpr HookPoint() = default;
@@ -113,7 +114,7 @@ public:
         *link = interceptor.next_;
     }
 
-    /// False if the switch refuses.
+    /// Returns false if the switch refuses.
     bool activate(Interceptor& interceptor, bool on) {
         const Lock lock(locked_);
         if (interceptor.active_ == on)
@@ -128,7 +129,8 @@ public:
 private:
     friend class Invocation;
 
-    /// A `std::mutex` may have a destructor, and a VM may be closed after that has run.
+    /// This is a spin lock, because a `std::mutex` may have a destructor, and a VM may be closed
+    /// after that has run.
     struct Lock {
         explicit Lock(std::atomic<bool>& flag) : locked(flag) {
             while (locked.exchange(true, std::memory_order_acquire))

@@ -1,4 +1,4 @@
-// What GENERATED_BODY() needs in a class template, some of whose instances may not be reflected.
+// The part of GENERATED_BODY() for a class template, some of whose instances may not be reflected.
 #pragma once
 
 #include <mirrorc/body.h>
@@ -15,7 +15,7 @@ MIRRORC_HIDDEN const Type* registered_type() {
 
 } // namespace mirrorc::detail
 
-// Without `virtual` it still overrides, in just those instances whose base has the function.
+// Without `virtual`, the function still overrides in those instances whose base declares it.
 #define MIRRORC_REAL_INSTANCE(...)                                                                 \
     MIRRORC_OVERRIDE_BEGIN                                                                         \
     __VA_ARGS__ ::mirrorc::detail::Real MirrorcReal() const {                                      \

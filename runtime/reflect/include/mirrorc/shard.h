@@ -1,4 +1,5 @@
-// How a unity shard lists its types. An empty shard includes nothing else, and so costs little.
+// The function through which a shard lists its types. An empty shard includes only this, so it
+// compiles quickly.
 #pragma once
 
 #include <mirrorc/body.h>

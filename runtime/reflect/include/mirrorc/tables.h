@@ -1,9 +1,9 @@
-// What generated sources build their tables from.
+// The helpers from which generated sources build their tables.
 #pragma once
 
 #include <mirrorc/detail/hide_macros.h>
 
-// The linker would say only that symbols are missing.
+// Without this error, the linker would say only that symbols are missing.
 #ifdef MIRRORC_NO_RUNTIME
 #error "Delete NO_RUNTIME: bindings, hookable functions and mirrorc's tables need the runtime."
 #endif
@@ -17,7 +17,8 @@
 #include <cstddef>
 
 #if defined(__x86_64__) && !defined(_WIN32)
-/// What a `va_list` parameter points to. The parse spells it so, and compilers hide that name.
+/// The type that a `va_list` parameter points to. libclang spells it this way, but compilers hide
+/// the name.
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
 using __va_list_tag = std::remove_extent_t<__builtin_va_list>;
 #endif
@@ -26,10 +27,11 @@ MIRRORC_QUIET_BEGIN
 
 namespace mirrorc::tables {
 
-/// What mirrorc knows of a class, and C++'s traits do not.
+/// Facts about a class that mirrorc knows and C++'s type traits cannot tell.
 enum Restriction : std::uint32_t {
     Unrestricted = 0,
-    // The member is declared, but its definition would not compile.
+    // Each of these four says that the special member is declared, but its definition would not
+    // compile.
     NoCopy = 1 << 0,
     NoMove = 1 << 1,
     NoDestroy = 1 << 2,
@@ -39,7 +41,7 @@ enum Restriction : std::uint32_t {
     VirtualBase = 1 << 5,
 };
 
-/// The traits that a class with these restrictions does not have.
+/// Returns the traits that a class with these restrictions does not have.
 constexpr std::uint32_t ruled_out(std::uint32_t restrictions) {
     using detail::when;
     constexpr std::uint32_t by_default = Shape::DefaultConstructible | Shape::Newable;
@@ -68,7 +70,7 @@ constexpr Shape record() {
     return detail::managed<T, record_traits<T, Restrictions>()>(Kind::Struct);
 }
 
-/// For a struct in which the parse saw only properties, and no special member.
+/// Describes a struct in which the parse saw only properties, and no special member function.
 template <class T, template <class...> class WithOneMore>
 constexpr Shape simple_record() {
     if constexpr (detail::is_only_its_properties<T, WithOneMore>()) {
@@ -107,7 +109,8 @@ constexpr Base foreign_base(bool is_virtual) {
     return {&detail::registered_type<T>, &upcast<Derived, T>, is_virtual};
 }
 
-/// A polymorphic class from a third party has no `GENERATED_BODY()` to say what it really is.
+/// Returns the function that finds an object's dynamic type. It is null for a third party's
+/// polymorphic class, which has no `GENERATED_BODY()`.
 template <class T>
 constexpr auto real() -> detail::Real (*)(const void*) {
     if constexpr (detail::is_valid<detail::RealCall, T>)
@@ -115,7 +118,7 @@ constexpr auto real() -> detail::Real (*)(const void*) {
     return nullptr;
 }
 
-/// Shows a value to a reader for as long as a getter's temporary lives.
+/// Passes a value to a reader. A getter's temporary lives until this returns.
 template <class T>
 void show(detail::Reader reader, const T& value) {
     reader(detail::address_of(value));
@@ -132,7 +135,7 @@ inline void before_defaults_die(void* rescue) {
         (*static_cast<const Callback<void()>*>(rescue))();
 }
 
-/// Suits a setter whether it takes a value or any kind of reference.
+/// Calls a setter, whether it takes a value or any kind of reference.
 template <class T, class Setter>
 void give(void* value, Setter setter) {
     using Member = std::remove_cv_t<T>;

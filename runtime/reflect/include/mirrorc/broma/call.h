@@ -6,7 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// Addresses and offsets hold for one platform only, so each generated header asks for its own.
+// Addresses and offsets are valid on one platform only, so each generated header checks for its
+// own.
 #if defined(_MSC_VER) && defined(_M_X64)
 #define MIRRORC_BROMA_WIN
 #elif defined(__ENVIRONMENT_IPHONE_OS_VERSION_MIN_REQUIRED__) && defined(__aarch64__)
@@ -27,28 +28,32 @@ namespace mirrorc::broma {
 
 struct Detour;
 
-/// What the program around the library supplies, through `<Module>_broma::attach`.
+/// The functions that the host program supplies, through `<Module>_broma::attach`.
 struct Host {
-    /// Where the binary that a Broma file describes is loaded, or zero if it is not. It gets the
-    /// file's name without its folder.
+    /// Returns the base address of the binary that a Broma file describes, or zero if it is not
+    /// loaded. `file` is the Broma file's name without its folder.
     uintptr_t (*base)(const char* file) = nullptr;
-    /// What `dlsym` or `GetProcAddress` gives for that binary. It is asked at each call of a
-    /// function that has `[[link]]` and no address.
+    /// Looks up a symbol in that binary, as `dlsym` or `GetProcAddress` does. It is called for each
+    /// call of a function that has `[[link]]` and no address.
     void* (*symbol)(const char* file, const char* name) = nullptr;
-    /// Sends every call of `target` to `replacement`, having first stored in `original` a way to
-    /// run what was there. It gives false if it cannot. Without it, nothing can be hooked.
+    /// Stores in `original` a way to run `target`, and then sends every call of `target` to
+    /// `replacement`. It returns false if it cannot. Without this or `chain`, nothing can be
+    /// hooked.
     bool (*install)(void* target, void* replacement, void** original) = nullptr;
-    /// Is used instead of `install`, for a hook library that chains the detours of one function:
-    /// when `replacement` calls `target`, the next detour runs, and after the last the function.
+    /// Replaces `install`, for a hook library that chains the detours of one function. When
+    /// `replacement` calls `target`, the next detour runs, and after the last one the function
+    /// runs.
     bool (*chain)(const Detour& detour) = nullptr;
-    /// Undoes that. Without it, a detour stays once its last hook has gone.
+    /// Removes a detour. Without this, a detour stays installed after its last hook is removed.
     void (*remove)(void* target) = nullptr;
-    /// For a class that no Broma file describes, by the name in its type information: the Broma
-    /// class whose virtual functions it may be taken to have, or null.
+    /// This is called for a class that no Broma file describes, with the name in its type
+    /// information. It returns the name of a Broma class whose virtual functions that class can be
+    /// assumed to have, or null.
     const char* (*class_of)(const char* name) = nullptr;
-    /// Hears of each selector that fails. Null prints to standard error.
+    /// Receives the error of each selector that fails. If it is null, errors go to standard error.
     void (*report)(const char* message) = nullptr;
-    /// The library has run-time type information. Under MSVC its absence cannot be seen.
+    /// Says whether the library has run-time type information. Under MSVC, its absence cannot be
+    /// detected.
     bool has_rtti = true;
 };
 
@@ -56,7 +61,8 @@ struct Host {
 template <class... Words>
 [[noreturn]] void fail(Words... words);
 
-/// No one can make one, so a constructor that takes it only changes how its class is laid out.
+/// This type cannot be instantiated, so a constructor that takes it only changes how its class is
+/// laid out.
 struct Never {
     ~Never() = delete;
 };
@@ -64,8 +70,8 @@ struct Never {
 template <class T, size_t Length>
 using Array = T[Length];
 
-/// The first base of a stand-in whose class brings a virtual table. A real virtual function would
-/// let the compiler assume that objects have the stand-in's table.
+/// The first base of a generated class whose real class introduces a virtual table. A real virtual
+/// function would let the compiler assume that objects have the generated class's table.
 template <class Owner>
 struct Table {
     void* const* mirrorc_table;
@@ -83,7 +89,8 @@ struct Rows {
     T* begin() const { return first; }
     T* end() const { return first + count; }
 
-    /// `order` says whether a row comes before what is wanted (below zero) or after it.
+    /// Does a binary search. `order` is negative for a row before the wanted one, and positive for
+    /// a row after it.
     template <class Order>
     T* find(Order order) const {
         for (size_t low = 0, high = count; low < high;) {
@@ -105,7 +112,7 @@ struct Passed {
     size_t size;
 };
 
-/// What `Host::chain` is asked for.
+/// The detour that `Host::chain` is asked to install.
 struct Detour {
     void* target;
     /// A free function. For a member function, its first parameter is `this`.
@@ -114,7 +121,7 @@ struct Detour {
     const char* owner;
     bool is_member;
     Passed result;
-    /// Without `this`.
+    /// The parameters, without `this`.
     Rows<const Passed> parameters;
 };
 
@@ -154,7 +161,8 @@ struct File {
         return reinterpret_cast<void*>(base + static_cast<uintptr_t>(address));
     }
 
-    /// Whichever of `symbols`, which have a space between them, the library exports.
+    /// Returns the first of the space-separated `symbols` that the library exports, and fails if
+    /// there is none.
     void* at(const char* symbols) const {
         if (!symbol)
             fail("the host has not said how to find the symbols of ", name);
@@ -164,7 +172,7 @@ struct File {
         return found;
     }
 
-    /// The same, or null.
+    /// Does the same search, but returns null if it finds nothing.
     void* find(const char* symbols) const {
         char one[1024];
         for (const char* next = symbols; *next != '\0'; next += *next == ' ') {
@@ -188,7 +196,7 @@ struct Class;
 
 /// An object as its most derived class.
 struct Whole {
-    /// Null if no Broma file describes it.
+    /// It is null if no Broma file describes the class.
     const Class* described = nullptr;
     void* address = nullptr;
     const char* name = "a class without type information";
@@ -196,7 +204,7 @@ struct Whole {
 
 struct Library {
     Rows<File> files;
-    /// The polymorphic ones, by `Class::mangled`.
+    /// The polymorphic classes, sorted by `Class::mangled`.
     Rows<const Class* const> classes;
     Host host = {};
 
@@ -213,9 +221,9 @@ struct Library {
 struct Site {
     uint64_t address = 0;
     ptrdiff_t this_offset = 0;
-    /// If it has no address.
+    /// The function's symbols, if it has no address.
     const char* symbols = nullptr;
-    /// What the detour calls to run the function itself. It is null until there is a detour.
+    /// The detour calls this to run the function itself. It is null until there is a detour.
     void* original = nullptr;
     bool has_detour = false;
 };
@@ -226,9 +234,9 @@ struct Base {
 };
 
 struct Override {
-    /// Hashes of the name with the parameters, and of the result.
+    /// These are the hash of the name with the parameters, and the hash of the result type.
     uint64_t call, result;
-    /// It has one of these, or neither.
+    /// An override has an address or symbols, or neither if its location is unknown.
     uint64_t address;
     const char* symbols;
     ptrdiff_t this_offset = 0;
@@ -236,17 +244,18 @@ struct Override {
 
 struct Class {
     const char* name;
-    /// As its type information has it.
+    /// The name as it is in the class's type information.
     const char* mangled;
     Library* library;
     File* file;
     Rows<const Base> bases = {};
-    /// By `call`.
+    /// The class's virtual functions, sorted by `call`.
     Rows<const Override> overrides = {};
-    /// As `Type::functions`.
+    /// The functions that can be hooked, in the order of `Type::functions`.
     Rows<Site> sites = {};
 
-    /// For a virtual function whose slot is not known: the override that the object's class has.
+    /// Finds the override that the object's class has, for a virtual function whose slot is not
+    /// known.
     Target dispatch(const void* object, const char* function, uint64_t call,
                     uint64_t result) const {
         const Whole whole = library->whole(object);
@@ -268,7 +277,8 @@ private:
         void* object = nullptr;
     };
 
-    /// Whether `outer`, which is at `place`, holds `object` as this class.
+    /// Returns true if the `outer` at `place` has `object` as a base of this class, or is it. It
+    /// sets `found` to the most derived override between them.
     bool search(const Class& outer, void* place, const void* object, uint64_t call,
                 Found& found) const {
         bool holds = &outer == this && place == object;
@@ -288,7 +298,8 @@ inline Whole Library::whole(const void* object) const {
     if (!information)
         return whole;
 #if defined(_MSC_VER)
-    // A complete object locator: its type descriptor and itself are given from the image's base.
+    // This is MSVC's complete object locator. It stores its own address and that of its type
+    // descriptor as offsets from the image's base.
     const auto* const locator = static_cast<const int32_t*>(information);
     whole.address = shifted(object, -locator[1]);
     const char* const descriptor = static_cast<const char*>(information) - locator[5] + locator[3];
@@ -313,7 +324,7 @@ inline Whole Library::whole(const void* object) const {
     return whole;
 }
 
-/// A member function as a plain address, and the other way round.
+/// Calls a member function by its plain address, and makes such an address for a hook.
 template <class R, class... A>
 struct Member {
     static constexpr bool has_object = true;
@@ -324,8 +335,8 @@ struct Member {
     }
 
 #if defined(_MSC_VER)
-    // A result in memory comes after `this` here, and a class always is one. Only a real member
-    // function is called so.
+    // Under MSVC a member function returns every class in memory, and the result's address comes
+    // after `this`. Only a real member function has that calling convention.
     struct Object {
         template <class Handler>
         R enter(A... arguments) {
@@ -358,7 +369,7 @@ struct Member {
 #endif
 };
 
-/// The same for a function without an object.
+/// Does what `Member` does, for a function without an object.
 template <class R, class... A>
 struct Static {
     static constexpr bool has_object = false;

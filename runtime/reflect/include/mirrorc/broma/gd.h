@@ -10,13 +10,14 @@
 
 namespace mirrorc::broma::gd {
 
-/// A container that is copied where another would be moved, and is assigned by making it anew.
+/// A container that is copied instead of moved, and is assigned by destroying and reconstructing
+/// it.
 template <class Container>
 struct Remade : Container {
     Remade() = default;
     Remade(const Remade&) = default;
 
-    /// The copy is made first, since the source may lie inside this container.
+    /// The copy is made first, since the source may be inside this container.
     Remade& operator=(Remade source) noexcept {
         this->~Remade();
         return *::new (static_cast<void*>(this)) Remade(source);
@@ -39,7 +40,8 @@ using unordered_map = Remade<::gd::unordered_map<Key, Element>>;
 
 } // namespace mirrorc::broma::gd
 
-/// Its `emplace` is ambiguous for an element from the namespace `std`.
+/// This map needs an adaptor because its `emplace` is ambiguous for an element from the namespace
+/// `std`.
 template <class Key, class Element, class... Rest>
 struct mirrorc::Adaptor<
     mirrorc::broma::gd::Remade<geode::stl::unordered_map<Key, Element, Rest...>>> {

@@ -50,7 +50,7 @@ inline void* look_up(const char* name) {
 #endif
 }
 
-/// It is asked at each call, so it remembers.
+/// The bindings ask for a symbol at each call, so this caches the answers.
 inline void* symbol(const char* /* file */, const char* name) {
     struct Hash : std::hash<std::string_view> {
         using is_transparent = void;

@@ -12,7 +12,7 @@ class Seeded {
 public:
     Seeded(int value = 0) { store(value); }
 
-    /// The number.
+    /// Returns the number.
     int load() const { return static_cast<int>(words_[Random] - words_[Seed]); }
 
     /// Changes the number, and keeps the seed.

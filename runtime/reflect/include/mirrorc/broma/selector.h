@@ -19,7 +19,7 @@
 
 namespace mirrorc::broma {
 
-/// Stands for the class of a selector.
+/// A placeholder for the class of which a selector is a member.
 struct Selected {
     template <auto& Owner, std::size_t Number>
     void with_words(std::uintptr_t first, std::uintptr_t second) {
@@ -35,7 +35,8 @@ struct Selected {
 /// It has the size of the library's selectors, and is passed as they are.
 using Selector = void (Selected::*)();
 
-/// The functions that stand behind the selectors of one library. Only its main thread may use them.
+/// The functions that the selectors of one library call. Only the library's main thread may use
+/// them.
 class Selectors {
 public:
     /// How many different functions one object can be the target of.
@@ -47,7 +48,7 @@ public:
         void (Selected::* with_float[capacity])(float);
     };
 
-    /// What a selector is called with. The words that it does not take mean nothing.
+    /// The arguments of a selector. Those that it does not take contain garbage.
     struct Arguments {
         std::uintptr_t first;
         std::uintptr_t second;
@@ -57,8 +58,9 @@ public:
     Selectors(const Library& library, const Entries& entries)
         : library_(library), entries_(entries) {}
 
-    /// Gives a selector that runs `function` when it is called on `target`, which is retained until
-    /// nothing else holds it. A script's function gets the same selector each time.
+    /// Returns a selector that runs `function` when it is called on `target`. The target is
+    /// retained until nothing else retains it. A script's function gets the same selector each
+    /// time.
     template <class Target, class... A>
     Selector select(Target* target, const std::function<void(Target*, A...)>& function) {
         if (!function)
@@ -80,19 +82,19 @@ public:
             return __builtin_bit_cast(Selector, entries_.with_words[number]);
     }
 
-    /// Drops the targets that nothing else holds, and their functions.
+    /// Releases the targets that nothing else retains, and their functions.
     void collect() {
         for (auto next = targets_.begin(); next != targets_.end();)
             next = next->second.let_go_if_last(next->first) ? targets_.erase(next) : ++next;
         next_collection_ = 2 * targets_.size() + 16;
     }
 
-    /// It does nothing once the target has been dropped.
+    /// Runs a target's function. It does nothing once the target has been released.
     void run(void* target, std::size_t number, const Arguments& arguments) {
         const auto found = targets_.find(target);
         if (found == targets_.end() || number >= found->second.callbacks.size())
             return;
-        // The function may drop its own target.
+        // The function may release its own target, so this keeps it alive.
         const std::shared_ptr<Callback> callback = found->second.callbacks[number];
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
         // The library was not written to let an exception through.
@@ -177,7 +179,8 @@ private:
         }
     }
 
-    /// The pool releases it later, so that no destructor runs while the table is being changed.
+    /// Releases the target if nothing else retains it. The autorelease pool does that later, so
+    /// that no destructor runs while the table is being changed.
     template <class Target>
     static bool let_go_if_last(void* address) {
         Target* const target = static_cast<Target*>(address);
@@ -200,7 +203,7 @@ const Selectors::Entries& entries_of(std::index_sequence<Number...>) {
     return entries;
 }
 
-/// The member functions that lead to `Owner`.
+/// Returns the member functions that forward to `Owner`.
 template <auto& Owner>
 const Selectors::Entries& entries_of() {
     return entries_of<Owner>(std::make_index_sequence<Selectors::capacity>());

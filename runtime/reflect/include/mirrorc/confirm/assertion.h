@@ -1,5 +1,5 @@
-// How a disagreement between mirrorc's parse and the compiler is reported. Every marked header
-// includes this, so it includes nothing.
+// The assertion that reports a disagreement between mirrorc's parse and the compiler. Every marked
+// header includes this, so it includes nothing.
 #pragma once
 
 // `fact` is a string literal, such as "the type of FDoor::Angle".

@@ -11,7 +11,7 @@ namespace mirrorc::detail {
 
 inline constexpr std::size_t no_difference = SIZE_MAX;
 
-/// The first row of `table`, from `start` on, that has another value than `parsed` lists.
+/// Returns the first row of `table`, from `start` on, whose value differs from that in `parsed`.
 template <class Row, std::size_t Count>
 constexpr std::size_t first_difference(const Row* table, std::size_t start,
                                        const std::int64_t (&parsed)[Count]) {

@@ -13,7 +13,8 @@ struct FunctionParts {
     static constexpr bool is_known = false;
 };
 
-/// A pointer to a function of type `F` in the class `Owner`. `void` stands for no class.
+/// A pointer to a function of type `F` in the class `Owner`. An `Owner` of `void` means a free
+/// function.
 template <class Owner, class F>
 struct PointerTo {
     using Type = F Owner::*;
@@ -61,7 +62,7 @@ MIRRORC_FUNCTION_PARTS(const&, noexcept, false)
 #undef MIRRORC_STDCALL
 #undef MIRRORC_VECTORCALL
 
-/// Whether a function that has no overloads is what the parse took it for.
+/// It is true if a function that has no overloads has the signature that was parsed.
 template <class Pointer, class Parsed, bool IsMember>
 struct IsAlikeFunction : std::false_type {};
 
@@ -87,8 +88,9 @@ template <class Actual, class Owner, class Parsed>
 struct IsAlikeFunction<Actual Owner::*, Parsed, true>
     : std::bool_constant<are_alike_functions<Actual, Parsed>()> {};
 
-/// Takes those overloads whose type differs from `Parsed` only in what the parse does not record.
-/// The constructors are templates that differ, because two of their parameters may be one type.
+/// This converts from an overload whose type differs from `Parsed` only in what the parse does not
+/// record. The constructors have different template parameters, because their parameter types may
+/// be the same.
 template <class Owner, class Parsed>
 struct UnrecordedVariant {
     template <class F>
@@ -106,13 +108,14 @@ struct UnrecordedVariant {
 };
 
 /// The result type of a call with `&Owner::Name` says whether `Name` has the signature `Parsed`. If
-/// the name is overloaded and no overload has it, the call does not compile. The compiler then
-/// shows no message but the name of this function, which is why that hints at the cause.
+/// the name is overloaded and no overload has that signature, the call does not compile. The
+/// compiler's error then shows only the function's name, so that name hints at the cause.
 template <class Owner, class Parsed>
 struct HasSignature {
     static std::true_type unchanged_by_macros(typename PointerTo<Owner, Parsed>::Type exact);
 
-    /// This takes an overload from a virtual base, whose pointer does not convert to the above.
+    /// This accepts an overload from a virtual base, whose pointer does not convert to the type
+    /// above.
     template <class Base>
     static std::bool_constant<!std::is_void_v<Owner>> unchanged_by_macros(Parsed Base::* inherited);
 
@@ -151,7 +154,7 @@ inline constexpr bool can_be_derived_from =
 template <class T, class Parsed>
 inline constexpr bool has_constructor = false;
 
-/// It is true too where the rival can tell nothing, as for a class that is final or abstract.
+/// It also returns true if the check is impossible, as for a class that is final or abstract.
 template <class T, class... Parameters>
 constexpr bool takes_without_conversion() {
     // A copy or move constructor is not inherited.

@@ -1,5 +1,5 @@
-// A number that sums up the layout of a class as one source sees it: the offset, the size and the
-// kind of number of each property. It becomes part of two symbols, so that the linker compares it
+// A hash of the layout of a class as one source sees it: the offset and size of each property, and
+// whether it is a float. The hash becomes part of two symbols, so that the linker compares it
 // between sources. See same_class.h, and `MirrorcNotLinkedOrChangedByAMacro` in body.h.
 #pragma once
 
@@ -7,7 +7,7 @@ namespace mirrorc::detail {
 
 using LayoutHash = unsigned long long;
 
-/// Tells apart the numbers that have one size.
+/// Distinguishes a float from an integer of the same size.
 template <class T>
 constexpr LayoutHash number_kind = 0;
 template <>
@@ -15,7 +15,7 @@ inline constexpr LayoutHash number_kind<float> = 1;
 template <>
 inline constexpr LayoutHash number_kind<double> = 1;
 
-// The first is the better match, and drops out for a type that has no such function.
+// The first overload is the better match. It is not viable for a type without `MirrorcLayout`.
 template <class T, LayoutHash Hash = T::MirrorcLayout()>
 constexpr LayoutHash layout_of(int) {
     return Hash;

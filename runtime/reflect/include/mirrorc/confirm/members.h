@@ -1,4 +1,4 @@
-// What the compiler can tell of a base class, and of the width of a bit-field.
+// Checks of base classes and of the widths of bit-fields.
 #pragma once
 
 #include <mirrorc/confirm/types.h>
@@ -10,18 +10,19 @@ namespace mirrorc::detail {
 template <class Derived, class Base>
 using Downcast = decltype(static_cast<Derived*>(static_cast<Base*>(nullptr)));
 
-/// C++ cannot cast down from a virtual base, which is how one is told from an ordinary base.
+/// C++ cannot cast down from a virtual base, which distinguishes one from an ordinary base.
 template <class Derived, class Base, bool IsVirtual>
 inline constexpr bool has_base =
     std::is_convertible_v<Derived*, Base*> && is_valid<Downcast, Derived, Base> != IsVirtual;
 
-/// Whether a bit-field keeps the bit at `Position`. `Store` assigns to it and returns its value.
+/// It is true if a bit-field keeps the bit at `Position`. `Store` assigns to the field and returns
+/// its value.
 template <class T, class Member, const auto& Store, int Position>
 using KeepsBit =
     std::bool_constant<Store(T(), static_cast<Member>(std::uint64_t{1} << Position)) != Member()>;
 
-/// C++ can learn a width only by storing a value. Where that is no constant expression, as in a
-/// class whose default constructor is not `constexpr`, the width is taken as parsed.
+/// C++ can learn a width only by storing a value. If that is not a constant expression, as in a
+/// class whose default constructor is not `constexpr`, the parsed width is accepted unchecked.
 template <class T, class Member, const auto& Store, int Position, class = void>
 struct BitAt {
     static constexpr bool is_known = false;

@@ -1,10 +1,11 @@
-// Has the linker confirm that all sources of one program or library give a class one layout. It
-// needs no other object file, so a source may include a marked header without linking its module.
+// Makes the linker confirm that all sources of one program or library see the same layout of a
+// class. The check needs no other object file, so a source may include a marked header without
+// linking its module.
 //
-// Each source that sees the class emits an empty function, which nothing calls. The function is an
-// instance of a template, named after the layout, and it holds a label that is named after the
-// class alone. The linker keeps one copy of each instance. So where all sources agree the label is
-// defined once, and where two disagree it is defined twice, which is an error.
+// Each source that sees the class emits an empty function, which nothing calls. The function is a
+// template instance whose name includes the layout, and it contains a label that is named after the
+// class alone. The linker keeps one copy of each instance. So if all sources agree the label is
+// defined once, and if two disagree it is defined twice, which is an error.
 #pragma once
 
 #include <mirrorc/config.h>
@@ -20,8 +21,8 @@
 
 #if defined(MIRRORC_DEFINE_LABEL)
 
-// To optimise or describe the empty function would only take the compiler's time. Under link-time
-// optimisation GCC would merge two instances, since their code is the same.
+// Optimising the empty function, or emitting debug information for it, would only waste compile
+// time. Under link-time optimisation GCC would merge two instances, since their code is the same.
 #if defined(__clang__)
 #define MIRRORC_BARE_FUNCTION __attribute__((used, optnone, nodebug))
 #else
@@ -29,8 +30,8 @@
     __attribute__((used, no_icf, optimize("O0"), patchable_function_entry(0)))
 #endif
 
-// `symbol` is an identifier that names the class. The function lies outside the class, since a
-// member would have each source emit the debugging information of the class and all that it holds.
+// `symbol` is an identifier that names the class. The function is outside the class, since a member
+// would make each source emit the debug information of the class and of all its members.
 #define MIRRORC_DECLARE_SAME_CLASS(symbol)                                                         \
     template <decltype(sizeof(0)) Size, decltype(sizeof(0)) Alignment,                             \
               ::mirrorc::detail::LayoutHash Layout>                                                \

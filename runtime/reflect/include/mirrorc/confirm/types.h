@@ -31,11 +31,11 @@ constexpr bool is_alike() {
     }
 }
 
-/// Whether the type `Actual`, which has no outer `const`, is what the pattern `Parsed` describes.
+/// It is true if the type `Actual`, which has no outer `const`, fits the pattern `Parsed`.
 template <class Actual, class Parsed, class = void>
 inline constexpr bool matches = is_alike<Actual, Parsed>();
 
-/// The same for a member or the target of a pointer, whose `const` matters.
+/// This also compares the outer `const`, which matters for a member or the target of a pointer.
 template <class Actual, class Parsed>
 inline constexpr bool matches_with_const =
     std::is_const_v<Actual> == std::is_const_v<Parsed> &&
@@ -48,7 +48,7 @@ template <class... Args>
 class Event;
 } // namespace mirrorc
 
-// The patterns. A number, an enum or a class stands for itself.
+// These are the patterns. A number, an enum or a class is its own pattern.
 namespace mirrorc::parsed {
 
 struct String;
@@ -69,7 +69,7 @@ template <class... Elements>
 struct Tuple;
 template <class... Alternatives>
 struct Variant;
-/// A `std::monostate`.
+/// Matches a `std::monostate`.
 struct NoValue;
 template <class Value>
 struct Atomic;
@@ -86,17 +86,19 @@ struct Event;
 template <Ownership Owns, class Target>
 struct Pointer;
 
-/// A class that this source may have no declaration of, by the `stable_id` of its unqualified name.
+/// Matches a class by the `stable_id` of its unqualified name, since this source may have no
+/// declaration of it.
 template <std::uint64_t Id>
 struct ClassNamed;
 
-/// A type that no script sees, so that no output relies on which one it is.
+/// Matches any type. It is used for a type that no script sees, so no output relies on which one it
+/// is.
 struct Unbound;
 
 } // namespace mirrorc::parsed
 
-// A specialisation that asks for an operation drops out if the type lacks it. That leaves the
-// primary template, which finds the type and the pattern unlike.
+// A specialisation that uses an operation is discarded if the type lacks it. That leaves the
+// primary template, which reports a mismatch.
 namespace mirrorc::detail {
 
 template <class T>
@@ -139,7 +141,8 @@ inline constexpr bool
     matches<C, parsed::Vector<Element>, std::void_t<Outcome<way::Size, C>, ElementOf<C>>> =
         matches<ElementOf<C>, Element>;
 
-/// The length of an array. A class of the project's own may not tell it, and then has `Otherwise`.
+/// The length of an array. It is `Otherwise` for a project's own class whose type does not show a
+/// length.
 template <class C, std::size_t Otherwise>
 inline constexpr std::size_t length_of = Otherwise;
 template <class T, std::size_t Length, std::size_t Otherwise>
@@ -153,7 +156,7 @@ template <template <std::size_t> class C, std::size_t Length, std::size_t Otherw
 inline constexpr std::size_t length_of<C<Length>, Otherwise> =
     packs_bits<C<Length>> ? Length : Otherwise;
 
-/// `std::vector` and the like can grow, and so may be shorter than any array.
+/// Detects `std::vector` and the like, which can be resized and so never match an array.
 template <class C>
 using StandardVector = decltype(std::declval<C&>().shrink_to_fit());
 
@@ -162,7 +165,8 @@ inline constexpr bool matches<C, parsed::Array<Element, Length>, std::void_t<Ele
     !std::is_pointer_v<C> && !is_valid<StandardVector, C> && length_of<C, Length> == Length &&
     matches<ElementOf<C>, Element>;
 
-/// The standard sets and maps that refuse a second equal key say so in what `insert` returns.
+/// Detects a multiset or a multimap by its `insert`, which always succeeds and so returns only an
+/// iterator.
 template <class C>
 using WithEqualKeys = std::enable_if_t<
     std::is_same_v<decltype(std::declval<C&>().insert(std::declval<typename C::node_type>())),
@@ -243,7 +247,7 @@ template <class Result, class... Parameters, class Parsed>
 inline constexpr bool is_alike_signature<Result(Parameters...), Parsed> = are_alike_signatures(
     static_cast<Result (*)(Parameters...)>(nullptr), static_cast<Parsed*>(nullptr));
 
-/// The signature of a `std::function` or the like. A class of another form has `Otherwise`.
+/// The signature of a `std::function` or the like. For a class of another form, it is `Otherwise`.
 template <class F, class Otherwise>
 struct SignatureOf {
     using Type = Otherwise;
@@ -269,8 +273,9 @@ template <class... Args, class Signature>
 inline constexpr bool matches<Event<Args...>, parsed::Event<Signature>> =
     is_alike_signature<void(Args...), Signature>;
 
-/// Whether `P` is a template whose first argument is what it points to. Any other handle may lead
-/// to a base of the class that the project declares for it, or to nothing that C++ can see.
+/// It is true if `P` is a template whose first argument is the type that it points to. Any other
+/// handle may point to a base of the class that the project declares for it, or to nothing that C++
+/// can see.
 template <class P>
 inline constexpr bool points_to_its_argument = false;
 template <template <class...> class P, class T, class... Rest>

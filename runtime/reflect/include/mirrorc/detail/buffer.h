@@ -1,5 +1,6 @@
-// The runtime is built by each of its users. A `std::vector` gives their compiler some sixty
-// functions for each type of element, and a `std::any_of` ten for each call. These take a few.
+// Small replacements for `std::vector` and `std::any_of`. Every user compiles the runtime, and a
+// `std::vector` instantiates some sixty functions for each element type, and `std::any_of` ten for
+// each call. These instantiate only a few.
 #pragma once
 
 #include <cstddef>
@@ -7,7 +8,7 @@
 
 namespace mirrorc::detail {
 
-/// Like a vector. What is added must not lie in it.
+/// A growable array. A value that you add must not be one of its own elements.
 template <class T>
 class Buffer {
 public:

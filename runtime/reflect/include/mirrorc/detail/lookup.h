@@ -1,5 +1,5 @@
-// In place of `std::unordered_map`, which gives a compiler well over a hundred functions for each
-// type of value.
+// A small replacement for `std::unordered_map`, which instantiates well over a hundred functions
+// for each value type.
 #pragma once
 
 #include <cstddef>
@@ -14,7 +14,7 @@ struct LookupKey {
     std::uint64_t bits;
 };
 
-/// A hash table by address or by number. A value stays where it is until it is erased.
+/// A hash table whose keys are addresses or numbers. A value keeps its address until it is erased.
 template <class T>
 class Lookup {
 public:
@@ -30,7 +30,7 @@ public:
         return entry ? &entry->value : nullptr;
     }
 
-    /// Adds a default value if there is none.
+    /// Returns the key's value, and first adds a default one if there is none.
     T& operator[](LookupKey key) {
         if (T* const present = find(key))
             return *present;
@@ -41,7 +41,8 @@ public:
         return added->value;
     }
 
-    /// Whether the key was new. If it was not, its value stays as it is.
+    /// Adds the key with this value and returns true. If the key is present, it changes nothing and
+    /// returns false.
     bool insert(LookupKey key, const T& value) {
         if (find(key))
             return false;
@@ -58,7 +59,7 @@ public:
         }
     }
 
-    /// Whether it was there.
+    /// Removes the key, and returns whether it was present.
     bool erase(LookupKey key) {
         if (!find(key))
             return false;
@@ -70,7 +71,7 @@ public:
         return true;
     }
 
-    /// It then holds no memory.
+    /// Removes every entry, and frees all memory.
     void clear() {
         take_each([](Entry* entry) { delete entry; }, nullptr, 0);
         count_ = 0;
@@ -85,7 +86,7 @@ private:
 
     std::size_t bucket_count() const { return buckets_ ? std::size_t{1} << bits_ : 0; }
 
-    /// The pointer to the key's entry, or the null at the end of its chain.
+    /// Returns the pointer to the key's entry, or the null pointer at the end of its chain.
     Entry*& link_to(LookupKey key) const {
         Entry** link = buckets_ + (key.bits * 0x9e3779b97f4a7c15 >> (64 - bits_));
         while (*link && (*link)->key != key.bits)
@@ -99,7 +100,7 @@ private:
                   new Entry*[std::size_t{1} << bits](), bits);
     }
 
-    /// Installs other buckets, and hands over the entries of the old ones.
+    /// Replaces the buckets, and passes each entry of the old ones to `take`.
     template <class Take>
     void take_each(const Take& take, Entry** buckets, int bits) {
         Entry** const old = buckets_;

@@ -1,4 +1,4 @@
-// Brings back what hide_macros.h has hidden.
+// Restores the macros that hide_macros.h has hidden.
 
 #pragma pop_macro("new")
 #pragma pop_macro("delete")

@@ -1,4 +1,5 @@
-// In place of `std::deque`, which gives a compiler some hundred functions for each type of element.
+// A small replacement for `std::deque`, which instantiates about a hundred functions for each
+// element type.
 #pragma once
 
 #include <mirrorc/detail/buffer.h>
@@ -7,7 +8,7 @@
 
 namespace mirrorc::detail {
 
-/// Like a `Buffer`, but its elements stay where they are when it grows.
+/// A growable array whose elements keep their addresses when it grows.
 template <class T>
 class StableBuffer {
 public:
@@ -30,7 +31,7 @@ public:
 
     /// Adds a default element.
     T& emplace_back() {
-        // The room comes first, so that the element does not leak if memory runs out.
+        // The space is reserved first, so that the element does not leak if memory runs out.
         elements_.reserve(size() + 1);
         return *elements_.push_back(new T());
     }

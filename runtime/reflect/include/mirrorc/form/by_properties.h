@@ -1,8 +1,8 @@
 // Lets the runtime copy, move and destroy a simple struct one property at a time.
 //
-// A struct's own special members would have each shard compile those of every container in it,
-// which is a third of an unoptimised build. The shapes of the properties have that code already,
-// once in the module. An optimised build keeps the struct's own members, which run faster.
+// Using a struct's own special members would make each shard compile those of every container in
+// it, which is a large part of an unoptimised build. The shapes of the properties have that code
+// already, once in the module. An optimised build uses the struct's own members, which run faster.
 #pragma once
 
 #include <mirrorc/form/value.h>
@@ -17,14 +17,14 @@ inline constexpr bool is_optimised = true;
 inline constexpr bool is_optimised = false;
 #endif
 
-/// Does what the implicit special member would. `operation` constructs no default value.
+/// Does what the implicit special member would. `operation` must not be `Construct` or `New`.
 MIRRORC_API void manage_properties(const Type& type, Operation operation, void* target,
                                    void* source);
 
 template <class T>
 using NothrowCopy = std::enable_if_t<noexcept(T(std::declval<const T&>()))>;
 
-/// Whether the compiler agrees with the parse that `T` is its properties and nothing more.
+/// Returns true if the compiler agrees with the parse that `T` consists only of its properties.
 ///
 /// An aggregate has no constructor of its own. A destructor or an assignment of its own would take
 /// away its implicit move, and the copy that then serves in its place may throw.

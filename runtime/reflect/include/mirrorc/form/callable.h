@@ -49,7 +49,8 @@ struct Pass {
         return {name, shape(), actual_passing(), text};
     }
 
-    /// As the exact type and value category that picks the intended overload.
+    /// Returns the argument with the exact type and value category that select the intended
+    /// overload.
     static decltype(auto) from(void* argument) {
         if constexpr (std::is_function_v<T>)
             return *reinterpret_cast<T*>(argument);

@@ -23,7 +23,7 @@ constexpr bool part_can(std::uint32_t trait) {
 template <class C>
 using Iterator = decltype(std::declval<C&>().begin());
 
-/// `std::vector<bool>` and `std::bitset` hand out proxies.
+/// It is true for `std::vector<bool>` and `std::bitset`, whose elements are proxies.
 template <class C>
 inline constexpr bool packs_bits = !std::is_reference_v<Outcome<way::At, C, std::size_t>>;
 
@@ -106,12 +106,13 @@ struct ContainerOperations {
     }
 };
 
-/// Sets and maps. A set has `void` for its `Element`.
+/// The operations of sets and maps. A set has `void` for its `Element`.
 template <class C, class Key, class Element>
 struct KeyedOperations {
     static constexpr bool is_set = std::is_void_v<Element>;
 
-    /// An adaptor's `each` may go on after an error, and may copy this.
+    /// The visitor that `each` passes to a container. An adaptor's `each` may copy it, and may go
+    /// on calling it after an error.
     struct Step {
         template <class... Value>
         void operator()(const Key& key, const Value&... value) const {
@@ -175,7 +176,8 @@ std::size_t fixed_count(void*) {
 struct BitForm {
     template <class C>
     static constexpr BitShape describe() {
-        // With an id of its own, so that nothing takes its address for that of a `bool`.
+        // A bit has a `cpp_id` of its own, so that nothing mistakes its address for that of a
+        // `bool`.
         return {{cpp_id<BitForm>, Kind::Boolean, Kind::Boolean, Shape::PackedBit},
                 &ContainerOperations<C>::get_bit,
                 &ContainerOperations<C>::set_bit};
@@ -224,8 +226,8 @@ struct Vector {
         if constexpr (relocates && part_can<ElementForm, Element>(Shape::DefaultConstructible) &&
                       works<way::Resize, C, std::size_t>) {
             shape.resize = &Operations::resize;
-            // A class with a copy constructor of its own may have an implicit assignment that
-            // nobody can use. So it is appended as C++ would, and not assigned to a new element.
+            // A class with its own copy constructor may have an implicit assignment that does not
+            // work. So it is appended as in C++, and not assigned to a new element.
             constexpr bool moves_plainly =
                 part_can<ElementForm, Element>(Shape::NothrowMovable | Shape::TriviallyCopyable);
             if constexpr (!moves_plainly && works<way::Push, C, Element&>)

@@ -1,5 +1,5 @@
-// The forms of types that are read and written as a whole value of another type. None of them is
-// named here, so only a module that has one reads its header.
+// The forms of types that are read and written as a whole value of another type. This file names
+// none of those types, so only a module that uses one includes its standard header.
 #pragma once
 
 #include <mirrorc/form/container.h>
@@ -30,7 +30,7 @@ struct AtomicOperations {
     }
 };
 
-/// A multimap that takes each key once.
+/// A multimap that ignores a second entry with the same key.
 template <class Multi>
 struct UniqueKeys : Multi {
     template <class Hint, class Key, class Element>
@@ -108,7 +108,8 @@ struct MultiMapOperations {
                 map.emplace_hint(map.end(), key, element);
             } else {
 #ifdef __GLIBCXX__
-                // Its hash tables put an equal key in front, unless a hint names the one before it.
+                // The hash tables of libstdc++ insert an equal key before the others, unless a hint
+                // names the entry that it should follow.
                 last = map.emplace_hint(last, key, element);
 #else
                 map.emplace(key, element);
@@ -118,7 +119,7 @@ struct MultiMapOperations {
     }
 };
 
-/// Of a multiset or a span.
+/// The operations of a multiset or a span.
 template <class C>
 struct ListedOperations {
     using List = std::vector<typename C::value_type>;
@@ -139,7 +140,7 @@ namespace mirrorc::form {
 
 template <class ValueForm>
 struct Atomic {
-    /// What holds an atomic cannot be copied or moved.
+    /// These traits omit copying and moving, because a container of atomics cannot do either.
     template <class A>
     static constexpr std::uint32_t traits() {
         return Shape::DefaultConstructible | Shape::Newable | Shape::Destructible;
@@ -200,7 +201,7 @@ struct Listed {
                              shape_in<Vector<ElementForm>, typename Operations::List>(),
                              &Operations::read};
         if constexpr (IsView) {
-            // What a span looks at may be gone, so only `read` follows it.
+            // A span may dangle, so only `read` dereferences it.
             shape.count = &fixed_count<0>;
         } else {
             shape.count = &ContainerOperations<C>::count;

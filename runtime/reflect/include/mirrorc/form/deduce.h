@@ -1,4 +1,5 @@
-// The form of a value that C++ code hands to the runtime, where there is no model to ask.
+// Deduces the form of a value that C++ code passes to the runtime. No generated table describes
+// such a value.
 #pragma once
 
 #include <mirrorc/form/pointer.h>
@@ -18,7 +19,7 @@ using SmartPointer = std::enable_if_t<std::is_object_v<typename T::element_type>
 template <class T>
 using WeakPointer = decltype(std::declval<T&>().expired());
 
-/// What a smart pointer of the standard design means for the life of its target.
+/// Deduces the ownership of a smart pointer that has the standard interface.
 template <class T>
 constexpr Ownership ownership_of() {
     if constexpr (is_valid<DeleterOf, T>)
@@ -81,9 +82,9 @@ constexpr auto deduce_form() {
 
 } // namespace detail
 
-/// Knows numbers, durations, enums, strings, paths, reflected classes, pointers, built-in arrays
-/// and `std::vector`. Any other type is opaque here, though it can be stored in a property of
-/// exactly that type.
+/// Returns the shape of a C++ type. It knows numbers, durations, enums, strings, paths, reflected
+/// classes, pointers, built-in arrays and `std::vector`. Any other type is opaque here, though it
+/// can be stored in a property of exactly that type.
 template <class T>
 constexpr const Shape& shape_of() {
     return *detail::shape_in<detail::FormOf<T>, T>();

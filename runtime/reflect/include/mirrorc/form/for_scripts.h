@@ -1,4 +1,5 @@
-// What the tables hold for the sake of scripts: lists, `Tracked`, and what unmarked members hold.
+// The parts of the tables that only scripts need: the lengths of lists, `Tracked` bases, and the
+// pointers and objects in unmarked members.
 #pragma once
 
 #include <mirrorc/type.h>
@@ -15,7 +16,7 @@ namespace mirrorc::detail {
 /// Copies a script's value to a static field. If it cannot, it throws or aborts in the same way.
 MIRRORC_API void assign_variable(const Shape& shape, void* variable, const void* value);
 
-// Only a cast in the style of C reaches a base that is private.
+// Only a C-style cast can convert to a private base.
 template <class T>
 using TrackedCast = std::enable_if_t<std::is_base_of_v<Tracked, T>,
                                      decltype((const Tracked*)std::declval<const T*>())>;
@@ -40,7 +41,8 @@ using OwnerCount = decltype(std::declval<const T&>().use_count());
 template <class T>
 using OptionalValue = decltype(std::declval<const T&>().has_value(), *std::declval<const T&>());
 
-/// An element that is made on demand has no address, and one of its own type never ends.
+/// Detects a range that stores its elements. An element that is computed on demand has no address,
+/// and one of the range's own type would recurse forever.
 template <class T>
 using StoredElement = std::enable_if_t<std::is_reference_v<ConstElement<T>> &&
                                        !std::is_same_v<std::decay_t<ConstElement<T>>, T>>;
@@ -49,7 +51,8 @@ using StoredElement = std::enable_if_t<std::is_reference_v<ConstElement<T>> &&
 
 namespace mirrorc::tables {
 
-/// The length of a script's list, as the type of the parameter that takes it.
+/// Converts the length of a script's list to the type of the parameter that takes it, and fails if
+/// it does not fit.
 template <class Count>
 Count count_as(std::size_t size) {
     const auto count = static_cast<Count>(size);
@@ -67,7 +70,8 @@ constexpr auto tracked() -> const Tracked* (*)(const void*) {
 
 using PointerVisitor = Callback<void(const void* slot)>;
 
-/// Shows where each raw pointer in a value lies. Gives false if it cannot see them all.
+/// Calls `show` with the address of each raw pointer in a value. It returns false if it cannot find
+/// them all.
 template <class T>
 bool show_pointers([[maybe_unused]] const T& value, [[maybe_unused]] PointerVisitor show) {
     using namespace detail;
@@ -97,15 +101,17 @@ bool show_pointers([[maybe_unused]] const T& value, [[maybe_unused]] PointerVisi
     }
 }
 
-/// For a class with a member that may hold pointers, and that generated code cannot read.
+/// Replaces `show_pointers` for a class with a member that may contain pointers, and that generated
+/// code cannot read.
 inline bool unknown_pointers(const void*, PointerVisitor) {
     return false;
 }
 
 using ObjectVisitor = Callback<void(const void* object, std::uint64_t cpp_id)>;
 
-/// Shows the objects that a value is, holds or alone owns. The runtime looks into those whose
-/// classes are reflected, so a class need not be defined here.
+/// Calls `show` with the value if it is an object, and with the objects that it contains or alone
+/// owns. The runtime looks inside those whose classes are reflected, so a class need not be defined
+/// here.
 template <class T>
 void show_objects([[maybe_unused]] const T& value, [[maybe_unused]] ObjectVisitor show) {
     using namespace detail;

@@ -1,5 +1,5 @@
-// The forms of `std::tuple` and `std::variant`. Their own `get` is found by its argument, so only a
-// module that has one of them reads their headers.
+// The forms of `std::tuple` and `std::variant`. Their `get` is found by argument-dependent lookup,
+// so only a module that uses them includes their headers.
 #pragma once
 
 #include <mirrorc/form/container.h>
@@ -8,7 +8,7 @@ MIRRORC_QUIET_BEGIN
 
 namespace mirrorc::form {
 
-/// A `std::monostate`.
+/// The form of a `std::monostate`.
 struct NoValue {
     template <class T>
     static constexpr std::uint32_t traits() {
@@ -81,7 +81,8 @@ struct MIRRORC_HIDDEN PartOperations<C, std::index_sequence<Index...>, Forms...>
     }
 };
 
-/// Apart from the operations, which a struct that is still incomplete may ask for its traits.
+/// The shapes are separate from `PartOperations`, because a struct that is still incomplete may ask
+/// that for its traits.
 template <class C, class Indices, class... Forms>
 struct PartShapes;
 

@@ -7,7 +7,8 @@ MIRRORC_QUIET_BEGIN
 
 namespace mirrorc::detail {
 
-/// What a handle points to, with its `const`; `void` if the handle does not tell.
+/// The type that a handle points to, with its `const`. It is `void` if the handle cannot be
+/// dereferenced.
 template <class P, class = void>
 struct TargetOf {
     using Type = void;
@@ -18,7 +19,8 @@ struct TargetOf<P, std::enable_if_t<std::is_pointer_v<Bare<Outcome<way::Target, 
     using Type = std::remove_pointer_t<Bare<Outcome<way::Target, P>>>;
 };
 
-/// `shared_ptr<const void>` for any `shared_ptr`, and the same for other families of that design.
+/// Its result type is `shared_ptr<const void>` for any `shared_ptr`, and likewise for other
+/// pointers of that design.
 template <template <class> class Shared, class T,
           class = std::enable_if_t<std::is_constructible_v<Shared<T>, const Shared<T>&, T*>>>
 Shared<const void> erase_target(const Shared<T>&);
@@ -38,11 +40,11 @@ using UseCount = decltype(std::declval<const P&>().use_count() == 1);
 template <class P>
 using DeleterOf = typename P::deleter_type;
 
-/// A deleter of the project's own may not match `new`.
+/// Returns false for a custom deleter, which may not match `new`.
 template <class P>
 constexpr bool deletes_its_target() {
     if constexpr (is_valid<DeleterOf, P>) {
-        // Compared by name, so that <memory> stays out and EASTL's counts too.
+        // The deleter is compared by name, which avoids including <memory> and accepts EASTL's too.
         return std::string_view(signature_with<DeleterOf<P>>()).find("::default_delete<") !=
                std::string_view::npos;
     }

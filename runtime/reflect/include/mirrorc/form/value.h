@@ -1,5 +1,5 @@
-// A form is what mirrorc saw a type to be, such as `Vector<Struct>`. Together with the C++ type,
-// it gives a `Shape`. These are the forms that have no parts.
+// A form is mirrorc's classification of a type, such as `Vector<Struct>`. A form and the C++ type
+// together make a `Shape`. This file has the forms that contain no other form.
 #pragma once
 
 #include <mirrorc/adaptor.h>
@@ -45,7 +45,7 @@ using RealCall = decltype(std::declval<const T&>().MirrorcReal());
 template <class T>
 using NewExpression = decltype(new T());
 
-// The standard traits that ask the same instantiate a dozen classes each.
+// These replace the standard type traits, which instantiate a dozen classes each.
 template <class T>
 using Destruction = decltype(static_cast<T*>(nullptr)->~T());
 template <class T>
@@ -65,8 +65,9 @@ inline constexpr std::uint32_t plain_traits = Shape::DefaultConstructible | Shap
                                               copy_traits | move_traits | Shape::NothrowMovable |
                                               Shape::TriviallyCopyable | Shape::Plain;
 
-/// C++ calls a `vector<unique_ptr<T>>` copyable, and a class that holds one too, and then fails to
-/// compile the copy. So the form must vouch for copying, and for a move that might be a copy.
+/// C++ reports that a `vector<unique_ptr<T>>` is copyable, and a class that contains one too, and
+/// then fails to compile the copy. So the form must say whether copying works, and likewise for a
+/// move that might be a copy.
 template <class T, bool Copyable, bool Movable = Copyable>
 constexpr std::uint32_t traits_of() {
     constexpr bool nothrow = is_valid<NothrowMove, T>;
@@ -88,14 +89,16 @@ constexpr std::uint32_t traits_of() {
            when(__has_virtual_destructor(T), Shape::VirtualDestructor);
 }
 
-/// One function for all of a type's special members, because each function costs a relocation.
+/// Runs any of a type's special members. It is one function because each function costs a
+/// relocation.
 template <class T, std::uint32_t Traits>
 MIRRORC_HIDDEN void* manage(Operation operation, [[maybe_unused]] void* target,
                             [[maybe_unused]] void* source) {
     [[maybe_unused]] T* const to = static_cast<T*>(target);
     [[maybe_unused]] T* const from = static_cast<T*>(source);
-    // Assigning a copy spares the code of a second deep copy. A string would rather keep its
-    // buffer.
+    // `CopyAssign` normally copy-constructs and then move-assigns, which avoids compiling a second
+    // deep copy. Types with these traits are assigned directly; a string, for example, then keeps
+    // its buffer.
     constexpr std::uint32_t direct =
         Shape::TriviallyCopyable | Shape::Terminated | Shape::AssignedByCopy;
     constexpr std::uint32_t by_move = Shape::CopyConstructible | Shape::MoveAssignable;
@@ -136,7 +139,7 @@ MIRRORC_HIDDEN void* manage(Operation operation, [[maybe_unused]] void* target,
         break;
     case Operation::TypeInfo:
 #if defined(__GXX_RTTI) || defined(_CPPRTTI)
-        // A class without a body may come from a library that was built without RTTI.
+        // A class without `GENERATED_BODY()` may come from a library that was built without RTTI.
         if constexpr (__is_polymorphic(T)) {
             if constexpr (is_valid<RealCall, T>)
                 return const_cast<std::type_info*>(from ? &typeid(*from) : &typeid(T));
@@ -152,7 +155,8 @@ constexpr Shape managed(Kind kind) {
     return {cpp_id<T>, kind, kind, Traits, sizeof(T), alignof(T), &manage<Whole<T>, Traits>};
 }
 
-// Known by its members, so that <chrono> stays out. A `time_point` has all but `count`.
+// A duration is detected by its members, which avoids including <chrono>. A `time_point` has them
+// all except `count`.
 template <class T>
 using DurationCount =
     std::enable_if_t<std::is_arithmetic_v<typename T::rep> &&
@@ -243,7 +247,7 @@ struct StringOperations {
 template <class T>
 using ValueType = typename T::value_type;
 
-/// The best guess for a type that mirrorc did not look into.
+/// Guesses whether a type that mirrorc did not look into can be copied.
 template <class T>
 constexpr bool seems_copyable() {
     if constexpr (is_valid<ValueType, T>) {
@@ -259,7 +263,7 @@ constexpr bool seems_copyable() {
 // Each form has `describe<T>()`, and `traits<T>()`, which says what a container may do with a `T`.
 namespace mirrorc::form {
 
-/// A `bool`, a number, a duration, or an enum without a marker.
+/// The form of a `bool`, a number, a duration, or an enum without a marker.
 struct Scalar {
     template <class T>
     static constexpr std::uint32_t traits() {
@@ -274,7 +278,8 @@ struct Scalar {
     }
 };
 
-/// The element of a container, which the project may have declared wrongly.
+/// The form of a number in a container. It checks the kind, since the project may have declared the
+/// container wrongly.
 template <Kind Declared>
 struct Number : Scalar {
     template <class T>
@@ -351,7 +356,7 @@ struct Text {
 using String = Text<0>;
 using StringView = Text<Shape::View>;
 
-/// Passed by value, so it is complete.
+/// The form of an unreflected type that is passed by value, and so is complete.
 template <bool MayCopy>
 struct Unreflected {
     template <class T>
@@ -368,7 +373,7 @@ struct Unreflected {
 using Opaque = Unreflected<true>;
 using NoCopyOpaque = Unreflected<false>;
 
-/// Passed by reference, so it may be incomplete.
+/// The form of an unreflected type that is passed by reference, and so may be incomplete.
 struct Unknown {
     template <class T>
     static constexpr std::uint32_t traits() {
