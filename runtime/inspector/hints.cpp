@@ -22,17 +22,17 @@ bool is_for_editors(const Property& property) {
 
 } // namespace
 
-const Property* Hints::giver(std::string_view key) const {
-    return has_own(key) ? own_ : outer_ ? outer_->giver(key) : nullptr;
+const Property* Hints::nearest_with(std::string_view key) const {
+    return has_own(key) ? own_ : outer_ ? outer_->nearest_with(key) : nullptr;
 }
 
 std::string Hints::text(std::string_view key) const {
-    const Property* found = giver(key);
+    const Property* found = nearest_with(key);
     return found ? std::string(*found->metadata(key)) : "";
 }
 
 std::optional<double> Hints::number(std::string_view key) const {
-    const Property* found = giver(key);
+    const Property* found = nearest_with(key);
     return found ? found->number(key) : std::nullopt;
 }
 

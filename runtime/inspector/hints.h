@@ -15,7 +15,7 @@ public:
     Hints() = default;
     Hints(const Property& own, const Hints& outer) : own_(&own), outer_(&outer) {}
 
-    bool has(std::string_view key) const { return giver(key) != nullptr; }
+    bool has(std::string_view key) const { return nearest_with(key) != nullptr; }
     /// Returns the specifier's value, or an empty string if there is none.
     std::string text(std::string_view key) const;
     std::optional<double> number(std::string_view key) const;
@@ -24,7 +24,7 @@ public:
     bool has_own(std::string_view key) const { return own_ && own_->has(key); }
 
 private:
-    const Property* giver(std::string_view key) const;
+    const Property* nearest_with(std::string_view key) const;
 
     const Property* own_ = nullptr;
     const Hints* outer_ = nullptr;

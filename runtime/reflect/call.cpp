@@ -4,7 +4,6 @@
 #include <mirrorc/form/for_scripts.h>
 
 #include <cstdio>
-#include <cstdlib>
 #include <stdexcept>
 
 namespace mirrorc {
@@ -50,14 +49,14 @@ struct Call {
             return finish();
         const Parameter& parameter = signature.parameters[index];
         Ref argument = arguments[index];
-        Loan brief;
+        Loan on_stack;
         if (parameter.passing == Passing::Reference) {
             argument = RefAccess::part(argument, parameter.shape->cpp_id);
             if (const Result<> allowed = argument ? writable(argument) : Error::WrongType; !allowed)
                 return allowed;
         } else {
             Loan& loan =
-                must_keep(parameter, argument) ? temporaries().arguments.emplace_front() : brief;
+                must_keep(parameter, argument) ? temporaries().arguments.emplace_front() : on_stack;
             const Result<Ref> borrowed = loan.borrow(*parameter.shape, argument, parameter.passing);
             if (!borrowed)
                 return borrowed.error();
@@ -73,9 +72,9 @@ struct Call {
             signature.thunk_(object.data(), addresses, count, nullptr);
             return {};
         }
-        const bool rescues =
+        const bool copies_out =
             any_in(left_out(signature, count), defaults_to_temporary) && may_borrow(signature);
-        Value& result = rescues || kept ? temporaries().result : returned;
+        Value& result = copies_out || kept ? temporaries().result : returned;
         const void* address = nullptr;
         void* storage = &address;
         const Passing passing = signature.result_passing;
@@ -94,32 +93,21 @@ struct Call {
                                        : passing == Passing::Move         ? referent.moved()
                                                                           : referent);
         };
-        Result<> rescued;
-        const auto rescue = [&] {
+        Result<> copied;
+        const auto copy_out = [&] {
             receive();
-            rescued = rescue_from_defaults(*kept, signature, object, arguments);
+            copied = copy_out_of_defaults(*kept, signature, object, arguments);
         };
-        Callback<void()> callback = rescue;
-        addresses[count] = rescues ? &callback : nullptr;
+        Callback<void()> callback = copy_out;
+        addresses[count] = copies_out ? &callback : nullptr;
         signature.thunk_(object.data(), addresses, count, storage);
         if (!result)
             receive();
         if (kept)
             ValueAccess::adopt(returned, std::exchange(kept, nullptr));
-        return rescued;
+        return copied;
     }
 };
-
-/// A thunk has no other way to fail.
-template <class Exception>
-[[noreturn]] void throw_or_abort(const char* message) {
-#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
-    throw Exception(message);
-#else
-    std::fprintf(stderr, "mirrorc: %s\n", message);
-    std::abort();
-#endif
-}
 
 } // namespace
 

@@ -16,7 +16,7 @@ bool is_resizable(Kind kind) {
 }
 
 /// Returns the operations of a container, if it is of a suitable kind and may be changed.
-Result<const ContainerShape*> changing(Ref container, bool (*suits)(Kind)) {
+Result<const ContainerShape*> mutable_container(Ref container, bool (*suits)(Kind)) {
     if (!suits(container.shape().kind_))
         return Error::WrongType;
     if (container.is_const())
@@ -74,7 +74,7 @@ Result<Ref> Ref::at(std::size_t index) const {
 }
 
 Result<> Ref::resize(std::size_t new_size) const {
-    const auto container = changing(*this, is_resizable);
+    const auto container = mutable_container(*this, is_resizable);
     if (!container)
         return container.error();
     const std::size_t before = size();
@@ -94,7 +94,7 @@ Result<> Ref::resize(std::size_t new_size) const {
 }
 
 Result<Ref> Ref::insert_at(std::size_t index, Ref value) const {
-    const auto container = changing(*this, is_resizable);
+    const auto container = mutable_container(*this, is_resizable);
     if (!container)
         return container.error();
     const std::size_t end = size();
@@ -132,7 +132,7 @@ Result<Ref> Ref::insert_at(std::size_t index, Ref value) const {
 }
 
 Result<> Ref::erase_at(std::size_t index) const {
-    const auto container = changing(*this, is_resizable);
+    const auto container = mutable_container(*this, is_resizable);
     if (!container)
         return container.error();
     const std::size_t end = size();
@@ -176,7 +176,7 @@ Result<Ref> Ref::find(Ref key) const {
 }
 
 Result<Ref> Ref::insert(Ref key, Ref value) const {
-    const auto container = changing(*this, is_keyed);
+    const auto container = mutable_container(*this, is_keyed);
     if (!container)
         return container.error();
     const bool map = shape_->kind_ == Kind::Map;
@@ -207,7 +207,7 @@ Result<Ref> Ref::insert(Ref key, Ref value) const {
 }
 
 Result<> Ref::erase(Ref key) const {
-    const auto container = changing(*this, is_keyed);
+    const auto container = mutable_container(*this, is_keyed);
     if (!container)
         return container.error();
     Loan loan;

@@ -6,6 +6,8 @@
 #include <mirrorc/runtime.h>
 #include <mirrorc/script/number.h>
 
+#include <cstdio>
+#include <cstdlib>
 #include <forward_list>
 
 namespace mirrorc {
@@ -44,6 +46,17 @@ inline const PartsShape* parts_of(const Shape& shape) {
 
 inline const PointerShape* pointer_of(const Shape& shape) {
     return is_pointer(shape.kind_) ? static_cast<const PointerShape*>(&shape) : nullptr;
+}
+
+/// Reports an error from code that a thunk calls, which cannot return a `Result`.
+template <class Exception>
+[[noreturn]] void throw_or_abort(const char* message) {
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+    throw Exception(message);
+#else
+    std::fprintf(stderr, "mirrorc: %s\n", message);
+    std::abort();
+#endif
 }
 
 /// Fails unless there is a value, and it may be changed.
@@ -143,7 +156,7 @@ bool may_borrow(const Signature& signature);
 /// Returns true if passing the parameter's default argument may create a temporary.
 bool defaults_to_temporary(const Parameter& parameter);
 /// Copies whatever the result points to, if that could be inside a temporary default argument.
-Result<> rescue_from_defaults(Temporaries& kept, const Signature& signature, Ref object,
+Result<> copy_out_of_defaults(Temporaries& kept, const Signature& signature, Ref object,
                               Span<Ref> arguments);
 
 Result<Value> call_signature(const Signature& signature, Ref object, Span<Ref> arguments);

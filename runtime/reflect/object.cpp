@@ -7,7 +7,7 @@ using namespace detail;
 
 namespace {
 
-struct Search {
+struct BaseSearch {
     std::uint64_t cpp_id;
     Real found = {};
     bool ambiguous = false;
@@ -26,7 +26,7 @@ struct Search {
 };
 
 Ref base_part(Ref object, std::uint64_t cpp_id) {
-    Search search{cpp_id};
+    BaseSearch search{cpp_id};
     search.among(*object.type(), object.data());
     if (!search.found.type || search.ambiguous)
         return {};
@@ -58,7 +58,7 @@ Result<> walk_bases(Ref object, const Type& type, Buffer<Real>& shared, BaseVisi
 /// Returns true if `type`, or a base of it that derives from the hook's owner, overrides the
 /// virtual `hook` and marks the override with `flag` too. The override would otherwise be called
 /// twice.
-bool marked_again(const Type& type, const Function& hook, Function::Flag flag) {
+bool is_overridden_and_marked(const Type& type, const Function& hook, Function::Flag flag) {
     if (type == *hook.owner || !type.is_a(*hook.owner))
         return false;
     for (const Function& own : type.functions) {
@@ -67,7 +67,7 @@ bool marked_again(const Type& type, const Function& hook, Function::Flag flag) {
             return true;
     }
     return any_in(type.bases, [&](const Base& base) {
-        return base.type() && marked_again(*base.type(), hook, flag);
+        return base.type() && is_overridden_and_marked(*base.type(), hook, flag);
     });
 }
 
@@ -76,7 +76,7 @@ Result<> run_hooks(Ref object, Function::Flag flag, Ref argument) {
     return for_each_base(whole, [&](Ref part, const Type& type) -> Result<> {
         for (const Function& hook : type.functions) {
             if (!hook.is(flag) ||
-                (hook.is(Function::Virtual) && marked_again(*whole.type(), hook, flag)))
+                (hook.is(Function::Virtual) && is_overridden_and_marked(*whole.type(), hook, flag)))
                 continue;
             const std::size_t count = argument && !hook.parameters.empty() ? 1 : 0;
             if (const Result<Value> called = hook.apply(part, {&argument, count}); !called)

@@ -7,7 +7,7 @@ using namespace detail;
 
 namespace {
 
-Result<const PointerShape*> rebinding(Ref pointer) {
+Result<const PointerShape*> mutable_pointer(Ref pointer) {
     if (!pointer_of(pointer.shape()))
         return Error::WrongType;
     if (pointer.is_const())
@@ -62,7 +62,7 @@ Result<Ref> Ref::target() const {
 }
 
 Result<Ref> Ref::emplace(const Type* type) const {
-    const auto found = rebinding(*this);
+    const auto found = mutable_pointer(*this);
     if (!found)
         return found.error();
     const PointerShape& pointer = **found;
@@ -82,7 +82,7 @@ Result<Ref> Ref::emplace(const Type* type) const {
 }
 
 Result<> Ref::point_to(Ref object) const {
-    const auto pointer = rebinding(*this);
+    const auto pointer = mutable_pointer(*this);
     if (!pointer)
         return pointer.error();
     if (!(*pointer)->bind)

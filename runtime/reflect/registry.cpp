@@ -18,7 +18,7 @@ struct Attachment {
 };
 
 /// The data of a registered module, which is freed when it unregisters.
-struct Loaded {
+struct RegisteredModule {
     const Module* module;
     std::vector<const Type*> types;
     /// The attached metadata, keyed by the address of its `Named`, with the newest first. An
@@ -30,17 +30,17 @@ struct Loaded {
 
 struct Registry {
     std::mutex mutex;
-    Buffer<Loaded*> modules;
+    Buffer<RegisteredModule*> modules;
     /// The module of each type, keyed by the address of the `Type`.
-    Lookup<Loaded*> owners;
+    Lookup<RegisteredModule*> owners;
 
-    Loaded* owner_of(const Type& type) const {
-        Loaded* const* found = owners.find(&type);
+    RegisteredModule* owner_of(const Type& type) const {
+        RegisteredModule* const* found = owners.find(&type);
         return found ? *found : nullptr;
     }
 
-    Loaded* find(const Module& module) const {
-        for (Loaded* loaded : modules) {
+    RegisteredModule* find(const Module& module) const {
+        for (RegisteredModule* loaded : modules) {
             if (loaded->module == &module)
                 return loaded;
         }
@@ -80,7 +80,8 @@ private:
     std::lock_guard<std::mutex> lock_{registry().mutex};
 };
 
-const std::string* attachment(const Loaded& loaded, const Named& named, std::string_view key) {
+const std::string* attachment(const RegisteredModule& loaded, const Named& named,
+                              std::string_view key) {
     if (const auto* all = loaded.attachments.find(&named)) {
         for (const auto& [name, value] : *all) {
             if (name == key)
@@ -91,7 +92,7 @@ const std::string* attachment(const Loaded& loaded, const Named& named, std::str
 }
 
 template <class Visit>
-void for_each_alias(const Loaded& loaded, const Type& type, Visit visit) {
+void for_each_alias(const RegisteredModule& loaded, const Type& type, Visit visit) {
     if (const std::string* aliases = attachment(loaded, type, "Aliases")) {
         any_piece(*aliases, ',', [&](std::string_view alias) {
             if (!alias.empty())
@@ -104,7 +105,7 @@ void for_each_alias(const Loaded& loaded, const Type& type, Visit visit) {
 Result<> attach(const Type& type, const Named& named, std::string_view key,
                 std::string_view value) {
     const Locked registry;
-    Loaded* loaded = registry->owner_of(type);
+    RegisteredModule* loaded = registry->owner_of(type);
     if (!loaded)
         return Error::NotFound;
     if (const std::string* present = attachment(*loaded, named, key); present && *present == value)
@@ -120,8 +121,8 @@ Result<> attach(const Type& type, const Named& named, std::string_view key,
 }
 
 /// Moves a module to `removed`, and then all those that depend on it.
-void remove(Registry& registry, const Module& module, Buffer<Loaded*>& removed) {
-    Loaded* const found = registry.find(module);
+void remove(Registry& registry, const Module& module, Buffer<RegisteredModule*>& removed) {
+    RegisteredModule* const found = registry.find(module);
     if (!found)
         return;
     for (const Type* type : found->types) {
@@ -141,7 +142,7 @@ void remove(Registry& registry, const Module& module, Buffer<Loaded*>& removed) 
     if (registry.newest(module.name))
         return;
     const auto is_it = [&](std::string_view name) { return name == module.name; };
-    for (const Loaded* other : Buffer<Loaded*>(registry.modules)) {
+    for (const RegisteredModule* other : Buffer<RegisteredModule*>(registry.modules)) {
         if (any_in(other->module->dependencies, is_it))
             remove(registry, *other->module, removed);
     }
@@ -172,7 +173,8 @@ void detail::register_module(const Module& module) {
     const Locked registry;
     if (registry->find(module))
         return;
-    Loaded& loaded = *registry->modules.push_back(new Loaded{&module, module.types()});
+    RegisteredModule& loaded =
+        *registry->modules.push_back(new RegisteredModule{&module, module.types()});
     for (const Type* type : loaded.types) {
         registry->owners[type] = &loaded;
         by_cpp_id.add(type->cpp_id, type);
@@ -186,7 +188,7 @@ void detail::register_module(const Module& module) {
 
 void detail::unregister_module(const Module& module) {
     // Default instances are destroyed without the lock, since their destructors may use reflection.
-    Buffer<Loaded*> removed;
+    Buffer<RegisteredModule*> removed;
     remove(*Locked(), module, removed);
     for (std::size_t at = removed.size(); at-- != 0;)
         delete removed[at];
@@ -237,7 +239,7 @@ const Type* find_saved_type(std::string_view name) {
 std::vector<const Type*> all_types() {
     const Locked registry;
     std::vector<const Type*> all;
-    for (const Loaded* loaded : registry->modules) {
+    for (const RegisteredModule* loaded : registry->modules) {
         for (const Type* type : loaded->types) {
             if (by_name.find(type->name) == type)
                 all.push_back(type);
@@ -250,7 +252,7 @@ std::vector<const Type*> all_types() {
 std::vector<const Module*> all_modules() {
     const Locked registry;
     std::vector<const Module*> all;
-    for (const Loaded* loaded : registry->modules)
+    for (const RegisteredModule* loaded : registry->modules)
         all.push_back(loaded->module);
     return all;
 }
@@ -261,14 +263,14 @@ const Module* find_module(std::string_view name) {
 
 const Module* Type::module() const {
     const Locked registry;
-    const Loaded* loaded = registry->owner_of(*this);
+    const RegisteredModule* loaded = registry->owner_of(*this);
     return loaded ? loaded->module : nullptr;
 }
 
 Result<Ref> Type::default_instance() const {
     const auto keep = [&](Value* made) -> Result<Ref> {
         const Locked registry;
-        Loaded* loaded = registry->owner_of(*this);
+        RegisteredModule* loaded = registry->owner_of(*this);
         if (!loaded)
             return Error::NotFound;
         if (made && !loaded->defaults.find(this))
@@ -285,7 +287,7 @@ Result<Ref> Type::default_instance() const {
 
 bool detail::has_default_instance(const Type& type) {
     const Locked registry;
-    const Loaded* loaded = registry->owner_of(type);
+    const RegisteredModule* loaded = registry->owner_of(type);
     return loaded && loaded->defaults.find(&type);
 }
 
@@ -306,7 +308,7 @@ std::optional<std::string_view> detail::attached_metadata(const Named& named,
     if (!anything_attached)
         return {};
     const Locked registry;
-    for (const Loaded* loaded : registry->modules) {
+    for (const RegisteredModule* loaded : registry->modules) {
         if (const std::string* value = attachment(*loaded, named, key))
             return *value;
     }

@@ -53,7 +53,7 @@ bool any_part(Ref value, Callback<bool(Ref)> test) {
 struct Containment {
     const Shape& wanted;
     /// The answer for a class, whose unreflected members might contain one.
-    bool unseen;
+    bool assumes_hidden_members;
     Buffer<const Type*> entered = {};
 
     bool within(const Shape* shape) {
@@ -66,8 +66,9 @@ struct Containment {
         if (is_container(shape->kind_) || is_pointer(shape->kind_))
             return any_inner(*shape, [&](const Shape& inner) { return within(&inner); });
         const Type* type = shape->type();
-        if (unseen || !type || any_in(entered, [&](const Type* seen) { return seen == type; }))
-            return unseen;
+        if (assumes_hidden_members || !type ||
+            any_in(entered, [&](const Type* seen) { return seen == type; }))
+            return assumes_hidden_members;
         entered.push_back(type);
 
         return derives_from(*type, wanted.cpp_id) ||
@@ -76,21 +77,21 @@ struct Containment {
     }
 };
 
-struct Rescue {
+struct DefaultArgumentCopier {
     Temporaries& kept;
     const Signature& signature;
     Ref object;
     Span<Ref> arguments;
 
-    bool endangered(const void* address, Containment containment, bool constant) const {
+    bool may_dangle(const void* address, Containment containment, bool constant) const {
         const auto surrounds = [&](Ref given) { return lies_in(address, given); };
-        const auto lends = [&](const Loan& loan) { return loan.holds(address); };
+        const auto is_inside = [&](const Loan& loan) { return loan.holds(address); };
         const auto could_hold = [&](const Parameter& parameter) {
             return (constant || parameter.passing == Passing::Move) &&
                    defaults_to_temporary(parameter) && containment.within(parameter.shape);
         };
         return address && !surrounds(object) && !any_in(arguments, surrounds) &&
-               !any_in(kept.arguments, lends) &&
+               !any_in(kept.arguments, is_inside) &&
                any_in(left_out(signature, arguments.size()), could_hold);
     }
 
@@ -104,7 +105,7 @@ struct Rescue {
         const Shape& shape = borrower.shape();
         const void* address = referent_of(borrower);
         if (shape.kind_ != Kind::String) {
-            if (!endangered(address, {*shape.element(), false}, has(shape, Shape::ConstTarget)))
+            if (!may_dangle(address, {*shape.element(), false}, has(shape, Shape::ConstTarget)))
                 return {};
             const Result<Ref> copy = keep(Value::copy(*borrower.target()));
             return copy ? borrower.point_to(*copy) : copy.error();
@@ -119,7 +120,7 @@ struct Rescue {
                             : string.unit_size == 2 ? shape_of<char16_t>()
                                                     : shape_of<char32_t>();
         if ((is_pointer ? !pointer : string.view(borrower.data()).empty()) ||
-            !endangered(address, {unit, true}, true))
+            !may_dangle(address, {unit, true}, true))
             return {};
         if (borrower.is_const())
             return Error::Unsupported;
@@ -150,7 +151,7 @@ struct Rescue {
         if (signature.result_passing == Passing::Value)
             return repoint_all(result);
         const Containment containment{result.shape(), result.shape().can(Shape::CopyConstructible)};
-        if (!endangered(result.data(), containment, result.is_const()))
+        if (!may_dangle(result.data(), containment, result.is_const()))
             return {};
         // The result may be outside the default arguments after all, so it is moved from only if
         // the function returned an rvalue reference.
@@ -186,9 +187,9 @@ bool detail::defaults_to_temporary(const Parameter& parameter) {
     return parameter.passing != Passing::Reference;
 }
 
-Result<> detail::rescue_from_defaults(Temporaries& kept, const Signature& signature, Ref object,
+Result<> detail::copy_out_of_defaults(Temporaries& kept, const Signature& signature, Ref object,
                                       Span<Ref> arguments) {
-    return Rescue{kept, signature, object, arguments}.run();
+    return DefaultArgumentCopier{kept, signature, object, arguments}.run();
 }
 
 void ValueAccess::adopt(Value& value, Temporaries* temporaries) {

@@ -2,8 +2,6 @@
 #include "internal.h"
 
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
 #include <stdexcept>
 
 namespace mirrorc::detail {
@@ -174,13 +172,7 @@ std::optional<std::string_view> from_utf8(std::string_view text, std::size_t uni
 }
 
 void refuse_text() {
-    constexpr const char* message = "the text is not UTF-8, so a wide string cannot hold it";
-#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
-    throw std::invalid_argument(message);
-#else
-    std::fprintf(stderr, "mirrorc: %s\n", message);
-    std::abort();
-#endif
+    throw_or_abort<std::invalid_argument>("the text is not UTF-8, so a wide string cannot hold it");
 }
 
 bool write_text(const Shape& shape, void* string, std::string_view text, std::string& room) {

@@ -31,6 +31,28 @@ namespace mirrorc {
 ///
 /// A `static_assert` fails if the elements are not the kind of number, enum, class or container
 /// that the project's `[[type]]` table declares.
+///
+/// These kinds of `[[type]]` are for Luau only:
+///
+/// | Kind | Function | Default |
+/// |---|---|---|
+/// | `scalar` | `get(w)` | `static_cast<Value>(w)` |
+/// | `scalar` | `set(w, value)` | `w = value`, or `T(value)` to make a new one if that compiles |
+/// | `result` | `ok(r)` | `r.has_value()` |
+/// | `result` | `value(r)` | `*r` |
+/// | `result` | `error(r)`, which returns text | `r.error()` |
+/// | `task` | `ready(t)`, which must not block | `t.valid()` and `t.wait_for(0s)` |
+/// | `task` | `take(t)`, which is called once | `t.get()` |
+/// | `task` | `cancel(t)` | does nothing |
+///
+/// For example:
+///
+///     template <class T>
+///     struct mirrorc::Adaptor<TResult<T>> {
+///         static bool ok(TResult<T>& result) { return result.IsOk(); }
+///         static T value(TResult<T>& result) { return result.Unwrap(); }
+///         static std::string error(TResult<T>& result) { return result.Message(); }
+///     };
 template <class T>
 struct Adaptor {};
 

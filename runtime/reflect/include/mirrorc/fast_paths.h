@@ -34,9 +34,9 @@ inline bool has(const Shape& shape, std::uint32_t traits) {
 
 /// Returns a copy of the value that `read` passes to its visitor.
 template <class T, class Read>
-Result<T> get_shown(const Read& read) {
+Result<T> get_visited(const Read& read) {
     std::optional<Result<T>> value;
-    const Result<> found = read([&](Ref shown) { value.emplace(shown.get<T>()); });
+    const Result<> found = read([&](Ref visited) { value.emplace(visited.get<T>()); });
     return found ? std::move(*value) : Result<T>(found.error());
 }
 
@@ -71,7 +71,7 @@ Result<T> Property::convert(Ref object) const {
     // A getter may return a temporary, which a view would outlive.
     if (std::is_same_v<T, std::string_view> && read_ && !shape->can(Shape::View))
         return Error::Unsupported;
-    return detail::get_shown<T>([&](const auto& show) { return read(object, show); });
+    return detail::get_visited<T>([&](const auto& show) { return read(object, show); });
 }
 
 MIRRORC_INLINE Result<Value> Property::get(Ref object) const {

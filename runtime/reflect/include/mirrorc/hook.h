@@ -83,20 +83,20 @@ public:
         using Bare = std::remove_cv_t<std::remove_reference_t<R>>;
         using Kept = std::conditional_t<std::is_reference_v<R> || std::is_void_v<R>, Bare*, Bare>;
         void* addresses[] = {erase(detail::address_of(a))..., nullptr};
-        Frame<Kept> frame;
-        frame.object = erase(object);
-        frame.arguments = addresses;
-        frame.result = detail::address_of(frame.kept);
-        frame.point_ = this;
-        frame.body_ = &body;
-        frame.run_body_ = [](Invocation& it) {
+        InvocationWithResult<Kept> invocation;
+        invocation.object = erase(object);
+        invocation.arguments = addresses;
+        invocation.result = detail::address_of(invocation.kept);
+        invocation.point_ = this;
+        invocation.body_ = &body;
+        invocation.run_body_ = [](Invocation& it) {
             run<R, Kept, Body, A...>(it, std::index_sequence_for<A...>{});
         };
-        frame.proceed();
+        invocation.proceed();
         if constexpr (std::is_reference_v<R>)
-            return static_cast<R>(*frame.kept);
+            return static_cast<R>(*invocation.kept);
         else if constexpr (!std::is_void_v<R>)
-            return std::move(frame.kept);
+            return std::move(invocation.kept);
     }
 
     /// An interceptor starts inactive. It must stay attached while a call is inside it.
@@ -142,9 +142,9 @@ private:
     };
 
     template <class Kept>
-    struct Frame : Invocation {
-        Frame() {}
-        ~Frame() {
+    struct InvocationWithResult : Invocation {
+        InvocationWithResult() {}
+        ~InvocationWithResult() {
             if (has_result)
                 kept.~Kept();
         }

@@ -40,7 +40,7 @@ template <class T>
 Result<T> get_path(Ref object, std::string_view path) {
     static_assert(!std::is_same_v<T, std::string_view>,
                   "a view could outlive what a getter returns: use read_path(), or std::string");
-    return detail::get_shown<T>([&](const auto& show) { return read_path(object, path, show); });
+    return detail::get_visited<T>([&](const auto& show) { return read_path(object, path, show); });
 }
 
 } // namespace mirrorc

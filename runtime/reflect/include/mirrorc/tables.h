@@ -130,9 +130,9 @@ void refer(void* result, const T& value) {
 }
 
 /// Lets the runtime copy from default arguments, which live only until the end of the expression.
-inline void before_defaults_die(void* rescue) {
-    if (rescue)
-        (*static_cast<const Callback<void()>*>(rescue))();
+inline void before_defaults_die(void* copy_out) {
+    if (copy_out)
+        (*static_cast<const Callback<void()>*>(copy_out))();
 }
 
 /// Calls a setter, whether it takes a value or any kind of reference.
