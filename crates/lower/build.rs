@@ -1,5 +1,6 @@
-//! Takes from Godot's description of itself a line for each class: its name, its parent's, and its
-//! virtual functions, with tabs between them. A function is `name|hash|result|type name|...`.
+//! Extracts a line for each class from Godot's API description. The line has the class's name, its
+//! parent's name and its virtual functions, separated by tabs. A function is `name|hash|result|type
+//! name|...`.
 
 use gdextension_api::version_4_6;
 use serde::Deserialize;

@@ -1,4 +1,4 @@
-//! `Foo.generated.h`.
+//! Prints `Foo.generated.h`, which defines each `GENERATED_BODY()` of `Foo.h`.
 
 use crate::body_checks::{self, BodyChecks};
 use crate::{file, header_group::HeaderGroup, names, start};
@@ -19,7 +19,7 @@ pub fn header(group: &HeaderGroup, replacement: Option<&CppReplacement>) -> Gene
     }
     let own = replacement.and_then(|it| it.headers.get(group.stem));
     let has_tables = replacement.is_none_or(|it| it.tables);
-    // A check names one class, so it cannot stand in a macro that several classes share.
+    // A check names one class, so it cannot be in a macro that several classes share.
     checks.retain(|line, _| has_tables && lines[line].len() == 1);
 
     let id = names::file_id(group.stem);
@@ -69,8 +69,8 @@ fn guarded(out: &mut Writer, parts: &[&str], text: &str) {
     }
 }
 
-/// What serves all of `bodies`, which stand on one line of headers with one stem. `kind` picks one
-/// of the macros in `body.h`.
+/// Returns the member declarations that suit all of `bodies`, which have the same line number in
+/// headers with one stem. `kind` selects one of the macros in `body.h`.
 fn members(group: &HeaderGroup, bodies: &[&GeneratedBody], kind: &str) -> String {
     let GeneratedBody { class, polymorphic, .. } = bodies[0];
     let nameable = !class.is_empty()

@@ -1,7 +1,7 @@
-//! The checks that `GENERATED_BODY()` carries into the user's own sources.
+//! The checks that `GENERATED_BODY()` adds to the user's own sources.
 //!
-//! A shard includes several headers, as the parse does, so the two can share a mistake that a
-//! source which includes one header does not make.
+//! A shard includes several headers, as the parse does. So the two can agree with each other, and
+//! still differ from a source that includes only one header.
 //!
 //! The linker compares each class's layout between all sources of a program or library. The layout
 //! is its size and alignment, and each property's offset, size and whether it is a floating-point
@@ -31,14 +31,14 @@ use mirrorc_model::{Header, Property, Storage, TypeDef, TypeKind, TypeOrigin};
 use std::collections::BTreeMap;
 
 pub struct BodyChecks {
-    /// What they need at the top of the generated header.
+    /// The declaration that the checks need at the top of the generated header.
     pub declaration: String,
-    /// What the body gains.
+    /// The lines that are added to the body.
     pub lines: Vec<String>,
 }
 
-/// The checks of each body of `header`, by the line that the body is on. `types` are those of the
-/// header.
+/// Returns the checks of each body of `header`, by the line that the body is on. `types` are those
+/// of the header.
 pub fn by_line(types: &[&TypeDef], header: &Header) -> BTreeMap<u32, BodyChecks> {
     let defined = || types.iter().copied().filter(|def| def.origin == TypeOrigin::Definition);
     // Every source that includes the header compiles these checks, so a large enum is left out.
@@ -65,10 +65,11 @@ pub fn by_line(types: &[&TypeDef], header: &Header) -> BTreeMap<u32, BodyChecks>
     checks
 }
 
-/// The function that sums up where the properties of `class` lie.
+/// Returns the lines of the function that hashes the layout of `class`.
 fn layout(class: &TypeDef, header: &Header) -> Vec<String> {
     let is_nameable = |property: &&Property| {
-        // A member of an unreflected base stands earlier, and may be private to that base.
+        // A member that is declared before the class belongs to an unreflected base, and may be
+        // private to it.
         let is_own =
             property.span.file == class.span.file && property.span.start > class.span.start;
         is_own && !header.undefined_macros.contains(&property.cpp_name)

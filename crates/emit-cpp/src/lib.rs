@@ -8,8 +8,8 @@
 //! | `<Module>.types.h` | the module's types, for `for_each_type` | whoever wants it |
 //! | `ReflectionUnity_N.gen.cpp` | some of the sources; the first, registration too | the build |
 //!
-//! Where a template pack replaces it, the bodies are the pack's. All else but the shards is then
-//! written only if bindings need the tables.
+//! If a template pack replaces this back end, the pack writes the bodies. The shards are still
+//! written, but the other files are written only if bindings need the tables.
 
 mod bodies;
 mod body_checks;
@@ -43,7 +43,8 @@ impl Backend for CppBackend {
         true
     }
 
-    /// All of the C++ waits for `finish`, since a template pack may replace the bodies.
+    /// This prints nothing. All the C++ is printed by `finish`, since a template pack may replace
+    /// the bodies.
     fn emit(&self, _input: &BackendInput) -> BackendOutput {
         BackendOutput::default()
     }
@@ -62,7 +63,7 @@ impl Backend for CppBackend {
     }
 }
 
-/// The C++ of every module that is not reference-only.
+/// Prints the C++ of every module that is not reference-only.
 fn files(
     input: &BackendInput,
     additions: &[Addition],
@@ -94,13 +95,13 @@ fn files(
     files
 }
 
-/// Writes `body`, giving it the macro that exports a function from `module`.
+/// Calls `body` with the name of a macro that exports a function from `module`.
 fn exporting(out: &mut Writer, module: &Module, body: impl FnOnce(&mut Writer, &str)) {
     let Some(own) = &module.export_macro else {
         return body(out, "MIRRORC_EXPORT");
     };
-    // It may come from a header that this file has no cause to include. On Windows a definition
-    // must agree with its declaration, which cannot know the macro.
+    // The module's macro may be defined in a header that this file does not include. On Windows a
+    // definition must agree with its declaration, which cannot know the macro.
     put!(out, "#if defined({own}) && !defined(_WIN32)\n#define MIRRORC_MODULE_API {own}");
     out.line("#else\n#define MIRRORC_MODULE_API MIRRORC_EXPORT\n#endif");
     out.gap();

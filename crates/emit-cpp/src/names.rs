@@ -22,12 +22,12 @@ pub fn shard_file(index: u32) -> String {
     format!("ReflectionUnity_{index}.gen.cpp")
 }
 
-/// The value of `CURRENT_FILE_ID`.
+/// Returns the value of `CURRENT_FILE_ID`.
 pub fn file_id(stem: &str) -> Symbol {
     Symbol::from_segments(["MIRRORC", "FILE", stem])
 }
 
-/// The array of the types in one generated source.
+/// Names the array of the types in one generated source.
 pub fn type_list(stem: &str) -> Symbol {
     Symbol::from_segments(["mirrorc", "types", stem])
 }
@@ -44,7 +44,7 @@ pub fn unregister_function(module: &str) -> String {
     format!("mirrorc_unregister_{module}")
 }
 
-/// The declarations of both.
+/// Returns the declarations of the functions that register and unregister a module.
 pub fn entry_points(module: &str) -> [String; 2] {
     [register_function(module), unregister_function(module)]
         .map(|name| format!("extern \"C\" MIRRORC_DECLARE_EXPORT void {name}();"))
@@ -54,7 +54,7 @@ pub fn module_visitor(module: &Module) -> String {
     format!("mirrorc_module_{}", module.name)
 }
 
-/// An identifier that belongs to `def` alone.
+/// Returns an identifier that is unique to `def`.
 pub fn of_type(prefix: &str, def: &TypeDef) -> Symbol {
     Symbol::from_segments([prefix].into_iter().chain(def.name.segments()))
 }

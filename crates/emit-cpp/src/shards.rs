@@ -1,4 +1,4 @@
-//! `ReflectionUnity_N.gen.cpp`.
+//! Prints the shards, `ReflectionUnity_N.gen.cpp`, which are the sources that a build compiles.
 
 use crate::header_group::{Catalog, HeaderGroup};
 use crate::shared_shapes::SharedShapes;
@@ -22,7 +22,7 @@ pub fn all(
     (0..module.shards).map(shard).collect()
 }
 
-/// Shards that hold only what template packs put there, and need nothing of the runtime.
+/// Makes shards that contain only the code of template packs, and do not need the runtime.
 pub fn without_tables(module: &Module, additions: &[Addition]) -> Vec<GeneratedFile> {
     let shard = |index| {
         with_additions(file(module, names::shard_file(index), open(module)), index, additions)
@@ -54,7 +54,8 @@ fn shard(
 ) -> GeneratedFile {
     let mut out = open(module);
     if index == 0 {
-        // Before the sources, since MSVC wants `dllexport` on a function's first declaration.
+        // This comes before the sources, since MSVC needs `dllexport` on a function's first
+        // declaration.
         registration(&mut out, catalog, module);
     } else {
         out.line("#include <mirrorc/shard.h>");

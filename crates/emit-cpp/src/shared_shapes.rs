@@ -1,9 +1,9 @@
-//! Has a module compile the code of each container, string and handle type once.
+//! Makes a module compile the code of each container, string and handle type only once.
 //!
-//! Working a `std::map` through its `Shape` takes hundreds of small functions, which the compiler
-//! would make again in each shard. So one of the shards that use a type instantiates its shape, and
-//! the others declare that `extern`. This only saves time: a shape that is listed nowhere is
-//! instantiated wherever it is used.
+//! The `Shape` of a `std::map` instantiates hundreds of small functions, which the compiler would
+//! otherwise compile again in each shard. So one of the shards that use a type instantiates its
+//! shape, and the others declare that `extern`. This only saves time: a shape that is listed
+//! nowhere is instantiated wherever it is used.
 
 use crate::header_group::HeaderGroup;
 use mirrorc_emit::cpp::{forms, table_names};
@@ -11,7 +11,8 @@ use mirrorc_emit::{Writer, hash, put};
 use mirrorc_model::{Function, Property, Storage, Type, TypeDef};
 use std::collections::BTreeMap;
 
-/// For each form and C++ type, how each shard that uses it can name the type.
+/// Maps each C++ type and form to the shards that use it, and to an expression with which each of
+/// those can name the type.
 #[derive(Default)]
 pub struct SharedShapes<'a>(BTreeMap<(&'a str, String), BTreeMap<u32, String>>);
 
@@ -32,7 +33,8 @@ impl<'a> SharedShapes<'a> {
             out.line("// Of the shards that use one of these shapes, only one compiles it.");
         }
         for ((cpp, form), users) in used {
-            // The owner changes only if it stops using the type, or a new user outranks it.
+            // The choice by hash is stable. The owner changes only if it stops using the type, or a
+            // new user has a lower hash.
             let owner = users.keys().min_by_key(|user| hash::digest(&format!("{user} {cpp}")));
             let linkage = if owner == Some(&shard) { "" } else { "extern " };
             put!(out, "{linkage}template struct mirrorc::tables::SharedShape<");
@@ -43,8 +45,9 @@ impl<'a> SharedShapes<'a> {
 
     fn add_members(&mut self, group: &HeaderGroup, shard: u32, def: &'a TypeDef) {
         let mut add = |cpp: &'a str, ty: &Type, member: &dyn Fn() -> String| {
-            // The spelling of a type without linkage has brackets: `(anonymous namespace)::FSecret`.
-            let Some(form) = forms::costly(group, ty).filter(|_| !cpp.contains('(')) else {
+            // The spelling of a type without linkage has parentheses: `(anonymous
+            // namespace)::FSecret`.
+            let Some(form) = forms::form_if_costly(group, ty).filter(|_| !cpp.contains('(')) else {
                 return;
             };
             self.0.entry((cpp, form)).or_default().entry(shard).or_insert_with(member);

@@ -1,5 +1,5 @@
-//! The headers behind `for_each_field` and `for_each_type`. No shard includes them, so only code
-//! that uses a visitor is rebuilt when they change.
+//! Prints the headers for `for_each_field` and `for_each_type`. No shard includes them, so only
+//! code that uses a visitor is rebuilt when they change.
 
 use crate::tables::{may_repeat, properties};
 use crate::{file, header_group::HeaderGroup, include, names, start, start_from};
@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 const VISITOR_TEMPLATE: &str = "template <class MirrorcObject, class MirrorcVisitor>";
 
-/// `Foo.fields.h`, if there are fields to visit.
+/// Prints `Foo.fields.h`, if the group has a public struct or class.
 pub fn fields(group: &HeaderGroup) -> Option<GeneratedFile> {
     let records: Vec<_> = group.public_records().map(|def| (def, ancestors(group, def))).collect();
     if records.is_empty() {
@@ -39,19 +39,21 @@ pub fn fields(group: &HeaderGroup) -> Option<GeneratedFile> {
     Some(file(group.module, names::fields_file(group.stem), out))
 }
 
-/// What to include for the fields of `base`, unless they are in this very file or nowhere.
+/// Returns the header to include for the fields of `base`, unless they are in this file or are not
+/// generated.
 fn fields_header(group: &HeaderGroup, base: &TypeDef) -> Option<String> {
     let stem = base.header.file_stem()?;
     if base.module == group.module.name {
         return (stem != group.stem).then(|| names::fields_file(stem));
     }
-    // Where two modules have a file of this name, only the module's own list finds the right one.
+    // If two modules have a file of this name, only the module's own list of types includes the
+    // right one.
     let unique = group.catalog.namesakes(stem).iter().all(|(module, _)| module.name == base.module);
     let header = if unique { names::fields_file(stem) } else { names::types_file(&base.module) };
     group.links_to(base).then_some(header)
 }
 
-/// Every base object in the order of visiting, each with the expression that reaches it.
+/// Returns every base in the order of visiting, each with the expression that casts to it.
 fn ancestors<'a>(group: &HeaderGroup<'a>, def: &'a TypeDef) -> Vec<(&'a TypeDef, String)> {
     fn walk<'a>(
         group: &HeaderGroup<'a>,
@@ -122,7 +124,8 @@ fn field(out: &mut Writer, property: &Property, [read, write]: [String; 2]) {
     }
 }
 
-/// `<Module>.types.h` where a template pack replaces the tables. A build system expects the file.
+/// Prints `<Module>.types.h` for a module whose tables a template pack replaces. A build system
+/// expects the file.
 pub fn no_types(module: &Module) -> GeneratedFile {
     let mut out = start_from(&format!("the module {}", module.name));
     out.line(
@@ -131,7 +134,7 @@ pub fn no_types(module: &Module) -> GeneratedFile {
     file(module, names::types_file(&module.name), out)
 }
 
-/// `<Module>.types.h`.
+/// Prints `<Module>.types.h`.
 pub fn types(module: &Module, groups: &[HeaderGroup]) -> GeneratedFile {
     let mut out = start_from(&format!("the module {}", module.name));
     out.line("#pragma once");
@@ -151,7 +154,8 @@ pub fn types(module: &Module, groups: &[HeaderGroup]) -> GeneratedFile {
         groups.iter().flat_map(|group| &group.types).filter(|def| def.public).collect();
     let mut filters = BTreeMap::new();
     for def in &all {
-        // A doc comment is no reason to rebuild what visits the module.
+        // `ToolTip` is no filter, so that a change to a doc comment does not rebuild the code that
+        // visits the module.
         for (specifier, _) in def.metadata.iter().filter(|(name, _)| *name != keys::TOOL_TIP.name())
         {
             let filter = format!("mirrorc::with({})", c_string(specifier));

@@ -1,10 +1,10 @@
-//! For the emitters that print the tables of the C ABI.
+//! Helpers for the back ends that print the tables of the C ABI.
 
 use crate::{hash::stable_id, header_group::HeaderGroup};
 use mirrorc_lower::abi::AbiTable;
 use rustc_hash::FxHashMap;
 
-/// Those of a module's groups that have tables, each with its own.
+/// Pairs each of a module's header groups with its tables, and omits the groups that have none.
 pub fn by_group<'u, 'a, 't>(
     groups: &'u [HeaderGroup<'a>],
     tables: &'t [AbiTable<'t>],
@@ -19,7 +19,8 @@ pub fn by_group<'u, 'a, 't>(
     groups.iter().filter_map(|group| Some((group, grouped.remove(group.stem)?))).collect()
 }
 
-/// A sum, so that the library can add it up from its shards, and none depends on another.
+/// Returns the checksum of some tables. It is a sum, so that the library can add up those of its
+/// shards and no shard depends on another.
 pub fn checksum<'t>(tables: impl Iterator<Item = &'t AbiTable<'t>>) -> u64 {
     tables.map(|table| stable_id(&table.manifest)).fold(0, u64::wrapping_add)
 }

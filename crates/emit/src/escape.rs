@@ -1,11 +1,11 @@
-//! Keeps users' text as text in generated code.
+//! Escapes a user's text for use in generated code.
 
 use std::fmt::Write;
 
 /// MSVC refuses a single literal of 16 KiB, but joins any number of shorter ones.
 const LITERAL_BYTES: usize = 4096;
 
-/// Sorted. Some are keywords only in certain places.
+/// The list is sorted. Some of these are keywords only in certain places.
 #[rustfmt::skip]
 const CSHARP_KEYWORDS: &[&str] = &[
     "abstract", "as", "base", "bool", "break", "byte", "case", "catch", "char", "checked", "class",
@@ -19,7 +19,7 @@ const CSHARP_KEYWORDS: &[&str] = &[
     "using", "var", "virtual", "void", "volatile", "while", "with",
 ];
 
-/// A C++ identifier as one of C#.
+/// Makes a C++ identifier valid in C#.
 pub fn csharp_name(name: &str) -> String {
     if name.bytes().all(|byte| byte.is_ascii_lowercase())
         && CSHARP_KEYWORDS.binary_search(&name).is_ok()
@@ -32,7 +32,7 @@ pub fn csharp_name(name: &str) -> String {
     }
 }
 
-/// A C or C++ string literal. It is all ASCII, so it means the same in every source encoding.
+/// Makes a C or C++ string literal. It is all ASCII, so it means the same in every source encoding.
 pub fn c_string(text: &str) -> String {
     let mut literal = String::with_capacity(text.len() + 2);
     literal.push('"');
@@ -44,7 +44,7 @@ pub fn c_string(text: &str) -> String {
             b'"' => literal.push_str("\\\""),
             b'\\' => literal.push_str("\\\\"),
             b'\n' => literal.push_str("\\n"),
-            // Two in a row may begin a trigraph.
+            // Two question marks in a row may begin a trigraph.
             b'?' if literal.ends_with('?') => literal.push_str("\\?"),
             b' '..=b'~' => literal.push(char::from(byte)),
             // A hexadecimal escape would swallow the digits after it.
@@ -55,18 +55,18 @@ pub fn c_string(text: &str) -> String {
     literal
 }
 
-/// A C++ name as the message of a `static_assert`, in which Clang allows no numeric escape.
+/// Quotes a C++ name for the message of a `static_assert`, in which Clang allows no numeric escape.
 pub fn c_message(name: &str) -> String {
     format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
-/// Text that cannot end or continue a `//` comment.
+/// Replaces the characters that could end or continue a `//` comment.
 pub fn line_comment(text: &str) -> String {
     let breaks_line = |c: char| c.is_control() || matches!(c, '\\' | '\u{2028}' | '\u{2029}');
     text.replace(breaks_line, " ")
 }
 
-/// A C# string literal, all ASCII.
+/// Makes a C# string literal that is all ASCII.
 pub fn csharp_string(text: &str) -> String {
     let units = text.encode_utf16().map(|unit| match u8::try_from(unit).map(char::from) {
         Ok(c @ ('"' | '\\')) => format!("\\{c}"),
@@ -76,7 +76,7 @@ pub fn csharp_string(text: &str) -> String {
     format!("\"{}\"", units.collect::<String>())
 }
 
-/// A Lua or Luau string literal, all ASCII.
+/// Makes a Lua or Luau string literal that is all ASCII.
 pub fn luau_string(text: &str) -> String {
     let bytes = text.bytes().map(|byte| match char::from(byte) {
         c @ ('"' | '\\') => format!("\\{c}"),
@@ -86,7 +86,7 @@ pub fn luau_string(text: &str) -> String {
     format!("\"{}\"", bytes.collect::<String>())
 }
 
-/// Text for an element or an attribute of XML or HTML.
+/// Escapes text for an element or an attribute of XML or HTML.
 pub fn xml(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
@@ -105,7 +105,8 @@ pub fn xml(text: &str) -> String {
     escaped
 }
 
-/// One line of Markdown that shows `text` as it is, in a paragraph, a heading or a table's cell.
+/// Makes one line of Markdown that shows `text` literally, in a paragraph, a heading or a table's
+/// cell.
 pub fn markdown(text: &str) -> String {
     let text = text.trim();
     let mut escaped = String::with_capacity(text.len());

@@ -1,24 +1,25 @@
-//! The hashes that place things in the output. The runtime computes two of them too, in `id.h` and
-//! `named.h`.
+//! The hashes that assign shards, ids and table buckets. The runtime computes two of them too, in
+//! `id.h` and `named.h`.
 
-/// It is the same on every machine and in every version, so that nothing moves without cause.
+/// Hashes text. The result is the same on every machine and in every version, so that the output
+/// does not change without cause.
 pub fn digest(text: &str) -> u64 {
     xxhash_rust::xxh3::xxh3_64(text.as_bytes())
 }
 
-/// Which of `count` shards compiles the headers with this stem. It depends on that stem alone, so
-/// that no other header can move them.
+/// Returns which of `count` shards compiles the headers with this stem. It depends on the stem
+/// alone, so adding or removing another header cannot move them.
 pub fn shard(stem: &str, count: u32) -> u32 {
     (digest(stem) % u64::from(count)) as u32
 }
 
-/// `mirrorc::stable_id`.
+/// Computes the same hash as `mirrorc::stable_id`.
 pub fn stable_id(name: &str) -> u64 {
     let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
     name.bytes().fold(0xcbf2_9ce4_8422_2325, step)
 }
 
-/// `mirrorc::detail::hash_name`.
+/// Computes the same hash as `mirrorc::detail::hash_name`.
 fn hash_name(name: &str) -> u32 {
     const FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;
     let (bytes, size) = (name.as_bytes(), name.len());
@@ -36,8 +37,8 @@ fn hash_name(name: &str) -> u32 {
     ((hash ^ hash >> 29).wrapping_mul(FACTOR) >> 32) as u32
 }
 
-/// The index of a `mirrorc::Table`: open addressing, at most half full, with positions counted
-/// from one. Of several members with one name it holds the first.
+/// Builds the index of a `mirrorc::Table`. It uses open addressing, is at most half full, and
+/// counts positions from one. If several members have one name, it lists the first.
 pub fn name_index(names: &[&str]) -> Vec<usize> {
     let mut buckets = vec![0; (2 * names.len()).next_power_of_two()];
     let mask = buckets.len() - 1;
@@ -62,7 +63,7 @@ mod tests {
         assert_eq!(stable_id("foobar"), 0x8594_4171_f739_67e8);
     }
 
-    /// The most names that `place` puts in one of eight places.
+    /// Returns the largest number of names that `place` puts in one of eight buckets.
     fn fullest(names: &[String], place: fn(&str) -> u32) -> usize {
         (0..8).map(|at| names.iter().filter(|name| place(name) == at).count()).max().unwrap()
     }

@@ -1,10 +1,10 @@
-//! The model, grouped as the output is.
+//! Groups the model by header stem, as the output files are grouped.
 
 use mirrorc_model::{Header, Model, Module, ReflectedName, TypeDef, TypeKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
-/// Look-ups into the model.
+/// Indexes of the model's modules, headers and types.
 pub struct Catalog<'a> {
     modules: FxHashMap<&'a str, &'a Module>,
     /// A template instance may have several definitions.
@@ -12,7 +12,8 @@ pub struct Catalog<'a> {
     by_header: FxHashMap<(&'a str, &'a str), Vec<&'a TypeDef>>,
     by_stem: FxHashMap<&'a str, Vec<(&'a Module, &'a Header)>>,
     headers: FxHashMap<(&'a str, &'a str), &'a Header>,
-    /// Classes with a property of their own name, which hides the class inside it.
+    /// The classes that have a property with the class's own name, which hides that name inside the
+    /// class.
     hidden_classes: FxHashSet<&'a str>,
 }
 
@@ -25,7 +26,7 @@ pub struct HeaderGroup<'a> {
     pub types: Vec<&'a TypeDef>,
 }
 
-/// The name of its class, if a property has that too.
+/// Returns the class's unqualified name, if one of its properties has that name too.
 pub fn hides_own_name(def: &TypeDef) -> Option<&str> {
     let class = def.cpp.as_str().split('<').next().and_then(|it| it.rsplit("::").next());
     class.filter(|class| def.properties.iter().any(|it| it.cpp_name == *class))
@@ -55,7 +56,7 @@ impl<'a> Catalog<'a> {
         catalog
     }
 
-    /// By stem.
+    /// Returns a module's header groups, sorted by stem.
     pub fn header_groups(&'a self, module: &'a Module) -> Vec<HeaderGroup<'a>> {
         let mut groups = BTreeMap::new();
         for header in &module.headers {
@@ -73,7 +74,7 @@ impl<'a> Catalog<'a> {
         groups.into_values().collect()
     }
 
-    /// The types that the generated source of `header` describes.
+    /// Returns the types that the generated source of `header` describes.
     pub fn types_in(&self, module: &'a Module, header: &'a Header) -> &[&'a TypeDef] {
         let types = self.by_header.get(&(module.name.as_str(), header.path.as_str()));
         types.map_or(&[], Vec::as_slice)
@@ -83,7 +84,7 @@ impl<'a> Catalog<'a> {
         self.modules.get(module).is_some_and(|module| !module.reference_only)
     }
 
-    /// Every header with this stem, in any module.
+    /// Returns every header with this stem, in any module.
     pub fn namesakes(&self, stem: &str) -> &[(&'a Module, &'a Header)] {
         self.by_stem.get(stem).map_or(&[], Vec::as_slice)
     }
@@ -102,19 +103,19 @@ impl<'a> HeaderGroup<'a> {
         crate::hash::shard(self.stem, self.module.shards)
     }
 
-    /// The definition of `name`, preferring one that this module can link to.
+    /// Returns the definition of `name`, and prefers one that this module can link to.
     pub fn find(&self, name: &ReflectedName) -> Option<&'a TypeDef> {
         let all = self.catalog.types.get(name)?;
         all.iter().find(|def| self.links_to(def)).or(all.first()).copied()
     }
 
-    /// Whether the tables of `def` are sure to be in every program that holds this module's.
+    /// Returns true if every program that links this module's tables also links those of `def`.
     pub fn links_to(&self, def: &TypeDef) -> bool {
         def.module == self.module.name
             || (self.module.depends.contains(&def.module) && self.catalog.has_code(&def.module))
     }
 
-    /// The structs and classes that code outside them can name.
+    /// Returns the structs and classes that are not private nested types.
     pub fn public_records(&self) -> impl Iterator<Item = &'a TypeDef> {
         self.types.iter().copied().filter(|def| def.public && def.kind != TypeKind::Enum)
     }

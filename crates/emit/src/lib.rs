@@ -1,4 +1,5 @@
-//! What the emitters share. An emitter is a pure function from the model to a list of files.
+//! The code that the back ends share. A back end is a pure function from the model to a list of
+//! files.
 
 mod backend;
 pub mod bound;
@@ -27,16 +28,16 @@ use rustc_hash::FxHashSet;
 pub struct GeneratedFile {
     /// The module in whose folder it goes.
     pub module: String,
-    /// Relative to that folder.
+    /// Its path, relative to that folder.
     pub path: Utf8PathBuf,
     pub text: String,
-    /// The generated sources beside it that it includes, if it is a unity shard. A build system
-    /// watches only the shards, so it must see one change when any of these does.
+    /// The generated sources that it includes, if it is a shard. A build system watches only the
+    /// shards, so a shard must appear changed when any of these has changed.
     pub includes: Vec<Utf8PathBuf>,
 }
 
-/// The headers whose output is to be printed. An emitter may leave out any file that holds nothing
-/// of theirs, since the caller has it from an earlier run.
+/// The headers whose output must be printed in this run. A back end may omit any file that does not
+/// depend on them, since the driver has it from an earlier run.
 pub enum Due<'a> {
     All,
     Stems(FxHashSet<&'a str>),
@@ -50,7 +51,7 @@ impl Due<'_> {
         }
     }
 
-    /// Whether a file that holds something of each of `groups` is to be printed.
+    /// Returns true if a file that depends on all of `groups` must be printed.
     pub fn has_any<'u>(
         &self,
         mut groups: impl Iterator<Item = &'u header_group::HeaderGroup<'u>>,
@@ -59,18 +60,18 @@ impl Due<'_> {
     }
 }
 
-/// Code that another emitter puts at the end of a unity shard.
+/// Code that another back end appends to a shard.
 #[derive(Clone, Debug)]
 pub struct Addition {
     pub module: String,
     pub shard: u32,
     pub text: String,
-    /// As [`GeneratedFile::includes`].
+    /// The generated sources that the text includes. See [`GeneratedFile::includes`].
     pub includes: Vec<Utf8PathBuf>,
 }
 
-/// Starts a file that comes from the headers of `group`. It names no folder, since projects with
-/// different roots may write the same file.
+/// Starts a file that is generated from the headers of `group`. Its first line names no folder,
+/// since projects with different roots may write the same file.
 pub fn start(group: &header_group::HeaderGroup) -> Writer {
     let mut names: Vec<_> = group.headers.iter().filter_map(|it| it.path.file_name()).collect();
     names.dedup();

@@ -1,4 +1,4 @@
-//! What a back end gives to the driver.
+//! The output that a back end returns to the driver.
 
 use crate::{Addition, CppReplacement, GeneratedFile, RenderMemo};
 use camino::Utf8PathBuf;
@@ -9,38 +9,38 @@ use mirrorc_project::{Project, ProjectModule};
 #[derive(Default)]
 pub struct BackendOutput {
     pub files: Vec<OutputFile>,
-    /// What the unity shards must gain to compile those files.
+    /// The code that the shards need in order to compile those files.
     pub additions: Vec<Addition>,
-    /// What takes the place of the built-in `GENERATED_BODY()`.
+    /// The replacement for the built-in `GENERATED_BODY()`.
     pub replacement: Option<CppReplacement>,
     /// If one is an error, the rest of the output is incomplete.
     pub diagnostics: Vec<Diagnostic>,
-    /// The members that are found to be left out only as their header's files are printed. The
-    /// driver warns of them, and has those headers printed in every run.
+    /// The skipped members that the back end discovers only while it prints their header's files.
+    /// The driver warns of them, and prints those headers again in every run.
     pub skipped_in_print: Vec<Skip>,
-    /// Only a back end that may read the members of any type keeps one.
+    /// Only a back end that may read the members of any type has a memo.
     pub memo: Option<RenderMemo>,
 }
 
-/// A generated file in its place.
+/// A generated file with its absolute path.
 pub struct OutputFile {
-    /// Absolute.
     pub path: Utf8PathBuf,
-    /// `None` if it is the same as in the last run.
+    /// The text is `None` if it is the same as in the last run.
     pub text: Option<String>,
-    /// As [`GeneratedFile::includes`], but absolute.
+    /// The absolute paths of [`GeneratedFile::includes`].
     pub includes: Vec<Utf8PathBuf>,
-    /// Present if the user chose the path, which another file may then have too.
+    /// This is present if the user chose the path, which may then collide with that of another
+    /// file.
     pub chosen: Option<ChosenPath>,
 }
 
-/// How a path that the user chose came about.
+/// The origin of a path that the user chose, for diagnostics.
 pub struct ChosenPath {
-    /// As it was rendered, without the folder that it starts from.
+    /// The path as it was rendered, without the folder that it is relative to.
     pub path: String,
-    /// Where the user wrote it.
+    /// The place where the user wrote it.
     pub origin: Span,
-    /// What it was rendered for, in words.
+    /// A description of the thing that it was rendered for.
     pub subject: String,
 }
 

@@ -18,7 +18,7 @@ pub struct Writer {
     text: String,
     depth: usize,
     wants_gap: bool,
-    /// Nothing has been written yet in the innermost block.
+    /// It is true while nothing has been written in the innermost block.
     just_opened: bool,
 }
 
@@ -59,7 +59,8 @@ impl Writer {
         self.line(close);
     }
 
-    /// Items between commas: on one line if they fit, and otherwise filling indented lines.
+    /// Writes a comma-separated list. It takes one line if it fits, and otherwise fills indented
+    /// lines.
     pub fn list(&mut self, open: &str, items: &[impl AsRef<str>], close: &str) {
         let room = LINE_WIDTH.saturating_sub(self.depth * INDENT.len());
         let items = items.iter().map(AsRef::as_ref);
@@ -73,7 +74,7 @@ impl Writer {
             self.text.extend([close, "\n"]);
             return;
         }
-        // A lone bracket keeps the first items beside it.
+        // After a short opening, such as a lone brace, the items start on the same line.
         let hanging = open.len() < INDENT.len();
         let margin = if hanging { &INDENT[..open.len()] } else { INDENT };
         if !hanging {

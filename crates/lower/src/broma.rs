@@ -1,4 +1,4 @@
-//! What Broma files declare and no model holds, so that each language's output can name it.
+//! Lists the Broma declarations that the model omits, so that each language's output can name them.
 
 use crate::{LanguageTypes, Skip, SkipEffect, SkipReason};
 use mirrorc_model::{Model, broma::MemberKind};

@@ -1,18 +1,19 @@
-//! All that one back end leaves out of a model, for the audit.
+//! Lists everything that one back end leaves out of a model, for the audit.
 
 use crate::{Plan, Skip, SkipReason};
 use mirrorc_model::{HIDDEN_BECAUSE, Item, Model, keys};
 
-/// The default is that of C++, which has everything.
+/// The items that a back end leaves out. The default is empty, which is the coverage of the C++
+/// back end.
 #[derive(Default)]
 pub struct Coverage {
-    /// What is left out against its author's wish.
+    /// The items that are left out although their author has not hidden them.
     pub skipped: Vec<Skip>,
     passed_over: Vec<Option<SkipReason>>,
 }
 
 impl Coverage {
-    /// `passes_over` gives the reasons that only this back end has.
+    /// `passes_over` returns the reasons that only this back end has.
     pub(crate) fn new(
         model: &Model,
         plan: &Plan,
@@ -23,7 +24,7 @@ impl Coverage {
         Self { skipped, passed_over: model.items().map(reason).collect() }
     }
 
-    /// Why the item at this index of [`Model::items`] is left out without a warning.
+    /// Returns why the item at this index of [`Model::items`] is left out without a warning.
     pub fn passed_over(&self, index: usize) -> Option<&SkipReason> {
         self.passed_over.get(index)?.as_ref()
     }

@@ -1,10 +1,11 @@
-//! How one value crosses.
+//! Decides how one value is passed between C++ and a script. This crate calls that a crossing.
 
 use crate::{LanguageTypes, Semantics, SkipReason};
 use mirrorc_model::{
     AdaptedKind, CppSpelling, Function, LuauStack, Ownership, Passing, Scalar, Type, TypeDef, Value,
 };
 
+/// How a value of one type is passed between C++ and a script.
 #[derive(Clone, Copy)]
 pub struct Crossing<'a> {
     pub ty: &'a Type,
@@ -12,6 +13,7 @@ pub struct Crossing<'a> {
     pub passing: Passing,
 }
 
+/// The representation in which a value is passed.
 #[derive(Clone, Copy)]
 pub enum Wire<'a> {
     /// A number, a `bool` or an enum, as this scalar.
@@ -20,18 +22,19 @@ pub enum Wire<'a> {
     Text,
     /// A value struct, copied.
     Plain(&'a TypeDef),
-    /// An object of a class that scripts hold by reference. It is never null.
+    /// An object of a class that scripts use by reference. It is never null.
     Object(&'a TypeDef),
-    /// A raw pointer to any class, which is `None` if scripts do not see it. It may be null.
+    /// A raw pointer to any class, which may be null. `target` is `None` if scripts do not see the
+    /// class.
     Pointer { target: Option<&'a TypeDef>, is_const: bool },
-    /// Anything else. It stays a C++ value, and is worked through its shape.
+    /// Any other type. It remains a C++ value, which scripts use through its shape.
     Boxed,
 }
 
-/// Why a value cannot cross.
+/// The reason why a value cannot be passed.
 pub(crate) struct PassingRefusal {
     pub reason: SkipReason,
-    /// The check has warned of it already, since no language can take it.
+    /// It is true if `check` has already warned of it, because no language can use the type.
     pub reported: bool,
 }
 
@@ -42,7 +45,7 @@ impl From<SkipReason> for PassingRefusal {
 }
 
 impl Crossing<'_> {
-    /// Scripts hold it by reference, so that they change it where it lies.
+    /// Returns true if scripts use the value by reference, and so change it in place.
     pub fn is_view(&self) -> bool {
         matches!(self.wire, Wire::Object(_))
             || matches!(
@@ -52,7 +55,7 @@ impl Crossing<'_> {
     }
 }
 
-/// The vector that a C function returns in place of `result`, if that is a span.
+/// Returns the vector that a C function returns in place of `result`, if that is a span.
 pub fn copied_span(result: &Value) -> Option<&Type> {
     match (&result.ty, result.passing) {
         (Type::Converted { value, view: true }, Passing::Value) => Some(value),
@@ -61,7 +64,8 @@ pub fn copied_span(result: &Value) -> Option<&Type> {
 }
 
 impl<'a> LanguageTypes<'a> {
-    /// A value inside a container, a smart pointer or a function of a member that is bound.
+    /// Returns the crossing of a value inside a container, a smart pointer or a callback of a bound
+    /// member.
     pub fn inner(&self, ty: &'a Type) -> Crossing<'a> {
         Crossing { ty, wire: self.wire(ty, false), passing: Passing::Value }
     }
@@ -97,7 +101,8 @@ impl<'a> LanguageTypes<'a> {
         }
     }
 
-    /// Why C++ cannot hand a call of this function to a script.
+    /// Returns why C++ cannot forward a call of this function to a script, as an override or a hook
+    /// must.
     pub(crate) fn only_from_scripts(&self, function: &Function) -> Option<SkipReason> {
         if function.uses_luau_stack() {
             return Some(SkipReason::UsesLuauStack);
@@ -115,7 +120,7 @@ impl<'a> LanguageTypes<'a> {
         self.refusal(&value.ty).map_or(Ok(()), Err)?;
         let raw = value.cpp.as_str().ends_with('*');
         let wire = match (self.wire(&value.ty, raw), value.passing) {
-            // The function may assign to these, so it needs the real thing.
+            // The function may assign to these, so it needs the C++ object itself.
             (Wire::Text | Wire::Pointer { .. }, Passing::Reference) => Wire::Boxed,
             (wire, _) => wire,
         };
@@ -156,7 +161,7 @@ impl<'a> LanguageTypes<'a> {
 
     pub(crate) fn refusal(&self, ty: &'a Type) -> Option<PassingRefusal> {
         let own = match ty {
-            // A host takes no callback, but it hears an event as a signal.
+            // A host cannot pass a callback, but it receives an event as a signal.
             Type::Event { handler } if self.language.has_signals() => {
                 return handler.children().into_iter().find_map(|child| self.refusal(child));
             }
@@ -185,7 +190,8 @@ impl<'a> LanguageTypes<'a> {
             _ => None,
         };
         let own = own.or_else(|| self.language.refuses(ty));
-        // The check warns only of a type that is opaque as a whole.
+        // `check` warns only of a type that is opaque as a whole, so an inner refusal is not yet
+        // reported.
         let inner = || ty.children().into_iter().find_map(|child| self.refusal(child));
         own.or_else(|| inner().map(|refusal| refusal.reason)).map(PassingRefusal::from)
     }
@@ -199,7 +205,7 @@ fn only_as_result(cpp: &CppSpelling) -> PassingRefusal {
     SkipReason::OnlyForResults { cpp: cpp.clone() }.into()
 }
 
-/// Why a script cannot give this result to C++.
+/// Returns why a script cannot return this result to C++.
 pub(crate) fn cannot_return(result: &Value) -> Option<SkipReason> {
     (result.passing != Passing::Value || result.ty.borrows_text())
         .then_some(SkipReason::BorrowedResult)

@@ -1,15 +1,16 @@
-//! Which arguments a function may store a pointer to, so that a script's object must live on.
+//! Finds the arguments to which a function may store a pointer, so that a script's object must be
+//! kept alive.
 
 use crate::{LanguageTypes, Semantics, SkipReason};
 use mirrorc_model::{Function, Ownership, Parameter, SpecifierKey, Type, Valued, keys};
 
-/// What happens to a script's object that is passed for a parameter.
+/// Says whether a script's object that is passed for a parameter is kept alive after the call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keep {
     No,
-    /// The receiver keeps it, beside what earlier calls gave.
+    /// The receiver keeps it alive, in addition to the objects of earlier calls.
     Adds,
-    /// The receiver keeps it in place of what the last call gave.
+    /// The receiver keeps it alive, in place of the object of the last call.
     Replaces,
 }
 
@@ -24,7 +25,7 @@ pub(crate) fn of_parameter(
         if types.bound(name).is_some_and(|def| types.semantics(def) == Semantics::Reference));
     let is_bound = is_object && parameter.may_be_stored;
 
-    if !(is_bound || holds_raw_pointer(types, &value.ty)) || names_it(keys::SCRIPT_NO_KEEP) {
+    if !(is_bound || contains_raw_pointer(types, &value.ty)) || names_it(keys::SCRIPT_NO_KEEP) {
         Keep::No
     } else if names_it(keys::SCRIPT_REPLACES) {
         Keep::Replaces
@@ -33,7 +34,8 @@ pub(crate) fn of_parameter(
     }
 }
 
-/// A misspelt name would otherwise leave the specifier without effect.
+/// Refuses a specifier that names no parameter. A misspelt name would otherwise leave it without
+/// effect.
 pub(crate) fn check_names(function: &Function) -> Result<(), SkipReason> {
     let specifiers: [SpecifierKey<Valued>; 4] =
         [keys::SCRIPT_NO_KEEP, keys::SCRIPT_REPLACES, keys::SCRIPT_LIST, keys::SCRIPT_SINGLE];
@@ -46,12 +48,12 @@ pub(crate) fn check_names(function: &Function) -> Result<(), SkipReason> {
     Ok(())
 }
 
-fn holds_raw_pointer(types: &LanguageTypes, ty: &Type) -> bool {
+fn contains_raw_pointer(types: &LanguageTypes, ty: &Type) -> bool {
     match ty {
         Type::Object { name, ownership: Ownership::Borrowed, .. } => {
             types.bound(name).is_some_and(|def| types.semantics(def) == Semantics::Reference)
         }
         Type::Function { .. } => false,
-        _ => ty.children().into_iter().any(|child| holds_raw_pointer(types, child)),
+        _ => ty.children().into_iter().any(|child| contains_raw_pointer(types, child)),
     }
 }

@@ -1,4 +1,4 @@
-//! The script languages, and which specifiers and shapes each one takes.
+//! The script languages, and the specifiers and types that each one supports.
 
 use crate::SkipReason;
 use mirrorc_model::{Flag, Metadata, SpecifierKey, Type, Valued, keys};
@@ -6,7 +6,7 @@ use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Language {
-    /// It calls the flat C functions, so the C ABI has this plan too.
+    /// C# calls the flat C functions, so the C ABI uses this plan too.
     CSharp,
     Luau,
     /// Any host that uses the loader of game libraries directly.
@@ -15,7 +15,7 @@ pub enum Language {
 }
 
 impl Language {
-    /// The specifier that leaves a type or a member out of it.
+    /// Returns the specifier that hides a type or a member from this language.
     pub fn hidden_by(self) -> SpecifierKey<Flag> {
         match self {
             Self::CSharp => keys::NO_C_SHARP,
@@ -25,7 +25,7 @@ impl Language {
         }
     }
 
-    /// It reaches C++ through the functions of [`abi`](crate::abi).
+    /// Returns true if it calls C++ through the functions of [`abi`](crate::abi).
     pub fn calls_c_abi(self) -> bool {
         self == Self::CSharp
     }
@@ -34,12 +34,13 @@ impl Language {
         metadata.has(keys::SCRIPT_HIDDEN) || metadata.has(self.hidden_by())
     }
 
-    /// The specifier that names a hand-written value type, if it has one.
+    /// Returns the specifier that names a hand-written value type, if the language has one.
     pub(crate) fn mirrored_by(self) -> Option<SpecifierKey<Valued>> {
         (self == Self::CSharp).then_some(keys::C_SHARP_VALUE_MIRROR)
     }
 
-    /// It can use the adapted types of the model, and those of Luau's stack.
+    /// Returns true if it can use the model's adapted types, and the types that access Luau's
+    /// stack.
     pub(crate) fn adapts(self) -> bool {
         self == Self::Luau
     }
@@ -48,7 +49,7 @@ impl Language {
         matches!(self, Self::Host | Self::Godot)
     }
 
-    /// Why it cannot express a shape. It is asked about each shape inside another too.
+    /// Returns why it cannot represent a type. The caller asks about each nested type too.
     pub(crate) fn refuses(self, ty: &Type) -> Option<SkipReason> {
         match (self, ty) {
             (Self::CSharp, Type::Optional { element } | Type::Pointer { element, .. }) => {
@@ -67,7 +68,7 @@ impl Language {
     }
 }
 
-/// Its name in messages.
+/// Prints its name as messages use it.
 impl fmt::Display for Language {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(match self {

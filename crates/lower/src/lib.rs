@@ -1,7 +1,8 @@
-//! Decides once how each member crosses into a script language, or why it cannot.
+//! Decides how each member is exposed to a script language, or why it cannot be.
 //!
-//! A [`Plan`] holds what is true of every such language. [`abi`] lays a plan out as flat C
-//! functions, and [`luau`] and [`host`] add what only those need. Back ends only print.
+//! A [`Plan`] has the decisions that every such language needs. [`abi`] lays out a plan as flat C
+//! functions, and [`luau`] and [`host`] add the decisions that only those need. Back ends only
+//! print.
 
 pub mod abi;
 mod broma;

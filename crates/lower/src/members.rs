@@ -60,7 +60,8 @@ pub fn class<'a>(
     for (property, it) in
         def.static_accessors().filter(|(it, _)| !types.language.hides(&it.metadata))
     {
-        // A mirror's members are extensions, and C# has no events among those.
+        // The members of a hand-written mirror are extension members, and C# has no extension
+        // events.
         if matches!(
             (&property.ty, types.semantics(def)),
             (Type::Event { .. }, Semantics::Mirror(_))
@@ -92,7 +93,7 @@ pub fn class<'a>(
     }
 }
 
-/// Looks through the bases that scripts do not see.
+/// Adds the nearest bases that scripts see, looking through those that they do not.
 fn add_bases(types: &LanguageTypes, def: &TypeDef, is_virtual: bool, bases: &mut Vec<Base>) {
     for base in &def.bases {
         let is_virtual = is_virtual || base.is_virtual;
@@ -128,7 +129,7 @@ fn field<'a>(
         return Err(Box::new(Skip { reported, ..skip }));
     }
     let constant = property.is_const && property.setter.is_none();
-    // A view would outlive the text that a script gave it.
+    // A string view is not assignable, because it would outlive the script's text.
     let assignable =
         !metadata.forbids_script_writes() && !constant && !ty.borrows_text() && !is_event;
     let passing = if property.is_indirect() { Passing::Value } else { Passing::Reference };
@@ -141,8 +142,8 @@ fn field<'a>(
     })
 }
 
-/// How many functions of its name come before it. A comparison that C++ derives, and each form of a
-/// function after its first, come after all those that are declared.
+/// Returns how many functions of the same name come before this one. A comparison that C++ derives,
+/// and each script form of a function after its first, come after all the declared functions.
 fn ordinal(function: &ScriptFunction, declared: &[Function], all: &[ScriptFunction]) -> usize {
     let name = &function.function.name;
     let is_derived = |it: &ScriptFunction| {
@@ -227,7 +228,7 @@ fn method<'a>(
     let has = |key| function.metadata.has(key);
     let fast = (fast_class || has(keys::SUPPRESS_GC_TRANSITION))
         && !has(keys::NO_SUPPRESS_GC_TRANSITION)
-        && !parameters.iter().any(|it| types.leads_to_script(it.crossing.ty));
+        && !parameters.iter().any(|it| types.may_call_script(it.crossing.ty));
     Ok(BoundMethod { function, index: 0, ordinal, overload, parameters, result, fast })
 }
 

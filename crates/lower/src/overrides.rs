@@ -1,4 +1,4 @@
-//! The virtual functions of a scriptable class.
+//! Finds the virtual functions of a scriptable class that scripts can override.
 
 use crate::members::member;
 use crate::{
@@ -41,7 +41,7 @@ pub fn all<'a>(
             let ordinal =
                 owner.functions[..index].iter().filter(|it| it.name == function.name).count();
             let itself = ScriptFunction { function, declared: function, index, overload };
-            // If it cannot be bound at all, its own class has said so.
+            // If the function cannot be bound at all, that was reported for its own class.
             let Ok(method) = member(types, owner, &itself, ordinal) else { continue };
             let pure = function.is_pure && nearest.clone().any(|it| it.is_pure);
             let private = nearest.clone().any(|it| it.is_private && it.is_inherited);
@@ -66,7 +66,8 @@ pub fn all<'a>(
     overrides
 }
 
-/// `def` is preferred, since it may override the function without marking it.
+/// Returns the class in which C++ must look up `name`. It prefers `def`, which may override the
+/// function without marking it.
 fn scope<'a>(
     types: &LanguageTypes<'a>,
     def: &'a TypeDef,

@@ -1,4 +1,4 @@
-//! What scripts see of a model.
+//! The plan, which is the part of a model that one script language sees.
 
 use crate::{Crossing, Keep, LanguageTypes, Semantics, Skip, Wire};
 use mirrorc_model::{Function, Overload, Property, ReflectedName, Storage, TypeDef};
@@ -9,7 +9,7 @@ pub struct Plan<'a> {
     pub enums: Vec<&'a TypeDef>,
     pub classes: Vec<BoundClass<'a>>,
     pub exports: Vec<BoundExport<'a>>,
-    /// What is left out against its author's wish. What a specifier hides is not here.
+    /// The items that are left out although their author has not hidden them.
     pub skipped: Vec<Skip>,
     positions: FxHashMap<&'a ReflectedName, usize>,
 }
@@ -20,26 +20,28 @@ pub struct BoundClass<'a> {
     pub semantics: Semantics<'a>,
     /// Its nearest bases that scripts see.
     pub bases: Vec<&'a TypeDef>,
-    /// The first of `bases` lies at a fixed offset, so single inheritance can stand for it.
+    /// It is true if the first of `bases` is at a fixed offset, so that single inheritance can
+    /// represent it.
     pub extends_first: bool,
     pub fields: Vec<BoundField<'a>>,
-    /// In order of declaration. Overloads share a name.
+    /// The methods, in order of declaration. Overloads share a name.
     pub methods: Vec<BoundMethod<'a>>,
-    /// Those marked `FUNCTION()`.
+    /// The constructors that are marked `FUNCTION()`.
     pub constructors: Vec<BoundMethod<'a>>,
     /// Scripts may derive from it: it or a base is `Scriptable`, and it is not `final`.
     pub scriptable: bool,
-    /// If it is scriptable, each virtual function that a script may override, inherited ones too.
+    /// If the class is scriptable, these are the virtual functions that a script may override,
+    /// inherited ones included.
     pub overrides: Vec<BoundOverride<'a>>,
 }
 
 pub struct BoundField<'a> {
     pub property: &'a Property,
-    /// Passed by reference if the member can be used where it lies, and otherwise as a copy.
+    /// It is passed by reference if the member can be used in place, and otherwise as a copy.
     pub crossing: Crossing<'a>,
-    /// Scripts may change what is inside it.
+    /// Scripts may change its members or elements.
     pub mutable: bool,
-    /// Scripts may give it another value.
+    /// Scripts may assign another value to it.
     pub assignable: bool,
     /// Reading or writing it never runs a script, and its class asks for fast calls.
     pub fast: bool,
@@ -50,18 +52,18 @@ pub struct BoundMethod<'a> {
     pub function: &'a Function,
     /// Its row in its class's table of functions or of constructors. An export has none.
     pub index: usize,
-    /// How many functions of this name come before it in its scope, bound or not.
+    /// The number of functions with this name that come before it in its scope, bound or not.
     pub ordinal: usize,
     pub overload: Overload,
     pub parameters: Vec<Argument<'a>>,
     pub result: Option<Crossing<'a>>,
-    /// Its author promises that it is short, and its signature cannot lead back into a script.
+    /// Its author promises that it is short, and nothing in its signature can call a script.
     pub fast: bool,
 }
 
 #[derive(Clone, Copy)]
 pub struct Argument<'a> {
-    /// Empty where the declaration gives none.
+    /// The name is empty if the declaration has none.
     pub name: &'a str,
     pub crossing: Crossing<'a>,
     pub direction: Direction,
@@ -70,9 +72,11 @@ pub struct Argument<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
-    /// That includes a reference to an object or a container, which is changed where it lies.
+    /// The script passes a value in. That includes a reference to an object or a container, which
+    /// the function changes in place.
     In,
-    /// A reference to what scripts hold by value: the function reads it and gives another.
+    /// A reference to a type that scripts use by value. The function reads the value, and the
+    /// script gets the new one back.
     InOut,
     /// Such a reference named `Out`, `OutHit`, `outHit` or `out_hit`. It differs from `InOut` only
     /// in how a script writes the call.
@@ -82,12 +86,13 @@ pub enum Direction {
 pub struct BoundOverride<'a> {
     /// The nearest class that declares it.
     pub owner: &'a TypeDef,
-    /// Where C++ must look its name up: the scriptable class, unless the name is hidden there.
+    /// The class in which C++ must look up its name. That is the scriptable class, unless the name
+    /// is hidden there.
     pub scope: &'a TypeDef,
     pub method: BoundMethod<'a>,
-    /// C++ has nothing for a script to fall back on.
+    /// It is pure virtual, so C++ has no implementation to fall back on.
     pub pure: bool,
-    /// It is private to a base, so only that can call it.
+    /// It is private to a base, so only that base can call it.
     pub private: bool,
 }
 
@@ -100,12 +105,13 @@ pub struct BoundExport<'a> {
 }
 
 impl BoundField<'_> {
-    /// A script may assign to it, and what it assigns can be copied there.
+    /// Returns true if a script may assign to it, and the value can be copied there.
     pub fn takes_copies(&self) -> bool {
         self.assignable && !matches!(self.crossing.wire, Wire::Object(def) if !def.may_copy())
     }
 
-    /// Its value is the whole bytes at its offset, aligned or not, with no function in between.
+    /// Returns true if its value is simply the bytes at its offset, aligned or not. It is then not
+    /// a bit-field and has no accessor.
     pub fn is_stored(&self) -> bool {
         !matches!(self.property.storage, Storage::BitField { .. })
             && self.property.getter.is_none()
@@ -129,7 +135,7 @@ impl<'a> Plan<'a> {
         self.positions.get(name).map(|&position| &self.classes[position])
     }
 
-    /// The class of `def`, then its bases at any depth, nearest first.
+    /// Returns the class of `def`, then its bases at any depth, depth first.
     pub fn lineage(&self, def: &TypeDef) -> Vec<&BoundClass<'a>> {
         let class = self.class(&def.name);
         let bases = class.iter().flat_map(|class| &class.bases).flat_map(|base| self.lineage(base));
@@ -138,7 +144,7 @@ impl<'a> Plan<'a> {
 }
 
 impl<'a> BoundClass<'a> {
-    /// The base that single inheritance can stand for.
+    /// Returns the base that single inheritance can represent.
     pub fn parent(&self) -> Option<&'a TypeDef> {
         self.bases.first().copied().filter(|_| self.extends_first)
     }
@@ -148,7 +154,7 @@ impl<'a> BoundClass<'a> {
     }
 }
 
-/// Of this very member, and so of its row in the C++ tables.
+/// Returns the index of `member` in `all`, by address. That is also its row in the C++ tables.
 pub fn position<T>(all: &[T], member: &T) -> usize {
     all.iter().take_while(|it| !std::ptr::eq(*it, member)).count()
 }

@@ -1,4 +1,4 @@
-//! Which types a language sees, and how it holds them.
+//! Decides which types a language sees, and whether it uses them by value or by reference.
 
 use crate::{Language, Skip, SkipEffect, SkipReason};
 use mirrorc_model::{
@@ -10,31 +10,34 @@ use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Semantics<'a> {
-    /// A script holds a reference to the C++ object.
+    /// A script has a reference to the C++ object.
     Reference,
-    /// `ScriptValue`: a script holds a copy of its bytes.
+    /// A script has a copy of the bytes, as `ScriptValue` asks.
     Value,
-    /// The same, in a hand-written type of this name. If that is empty, the type's own.
+    /// A script has such a copy in a hand-written type of this name. An empty name means the type's
+    /// own.
     Mirror(&'a str),
 }
 
 pub struct LanguageTypes<'a> {
     pub(crate) language: Language,
-    /// Of an instance that several modules describe, the first.
+    /// Every type by name. If several modules describe one template instance, this has the first.
     all: FxHashMap<&'a ReflectedName, &'a TypeDef>,
     adapted: &'a BTreeMap<String, Adapted>,
     reference_only: FxHashSet<&'a str>,
     values: FxHashMap<&'a ReflectedName, Semantics<'a>>,
-    /// The classes through which C++ can come to run a script.
+    /// The classes whose objects may call a script.
     reentrant: FxHashSet<&'a ReflectedName>,
 }
 
-/// Its shape is that of an array of `bool`, and its bytes are not.
+/// Returns true if the type contains a `std::bitset`, whose shape is an array of `bool` although
+/// its bytes are not.
 fn packs_bits(spelling: &Spelling) -> bool {
     spelling.template.as_deref() == Some("std::bitset") || spelling.parts.iter().any(packs_bits)
 }
 
-/// How many bytes at the start of a struct its properties fill, if they are numbers with no gap.
+/// Returns how many bytes at the start of a struct its properties fill, if they are numbers with no
+/// gap.
 fn bytes_of_numbers(def: &TypeDef) -> Option<u64> {
     def.properties.iter().try_fold(0, |end, property| match property.ty {
         Type::Scalar { kind } if !property.is_indirect() && property.offset == end => {
@@ -44,7 +47,8 @@ fn bytes_of_numbers(def: &TypeDef) -> Option<u64> {
     })
 }
 
-/// Its unmarked fields can then only be other names for those numbers, in a union.
+/// Returns true if the properties fill the whole struct. Its unmarked fields can then only be other
+/// names for those numbers, in a union.
 fn is_filled_by_numbers(def: &TypeDef) -> bool {
     bytes_of_numbers(def) == Some(def.size)
 }
@@ -68,9 +72,11 @@ impl<'a> LanguageTypes<'a> {
             reentrant: FxHashSet::default(),
         };
         for def in &model.types {
-            let Some(asked) = types.asked(def).filter(|_| types.owns(def)) else { continue };
+            let Some(requested) = types.requested_semantics(def).filter(|_| types.owns(def)) else {
+                continue;
+            };
             match types.why_not_value(def) {
-                None => _ = types.values.insert(&def.name, asked),
+                None => _ = types.values.insert(&def.name, requested),
                 Some(_) if !types.has_code(&def.module) => {}
                 Some(reason) => {
                     let help = match reason {
@@ -91,12 +97,12 @@ impl<'a> LanguageTypes<'a> {
         types
     }
 
-    /// The type of this name, if scripts see it.
+    /// Returns the type of this name, if scripts see it.
     pub fn bound(&self, name: &ReflectedName) -> Option<&'a TypeDef> {
         self.find(name).filter(|def| self.why_hidden(def).is_none())
     }
 
-    /// What the project has declared an opaque type to be.
+    /// Returns the project's `[[type]]` declaration of an opaque type, if it has one.
     pub fn adapted(&self, ty: &Type) -> Option<&'a Adapted> {
         let Type::Opaque { cpp } = ty else { return None };
         self.adapted.get(cpp.as_str())
@@ -110,12 +116,14 @@ impl<'a> LanguageTypes<'a> {
         self.values.get(&def.name).copied().unwrap_or(Semantics::Reference)
     }
 
-    /// Whether this very definition is the one that scripts see.
+    /// Returns true if this definition, and not another of the same name, is the one that scripts
+    /// see.
     pub fn owns(&self, def: &TypeDef) -> bool {
         self.bound(&def.name).is_some_and(|bound| std::ptr::eq(bound, def))
     }
 
-    /// A reference-only module is lowered too, but its own project prints its bindings.
+    /// Returns false for a reference-only module. Such a module is lowered too, but its own project
+    /// prints its bindings.
     pub(crate) fn has_code(&self, module: &str) -> bool {
         !self.reference_only.contains(module)
     }
@@ -133,8 +141,9 @@ impl<'a> LanguageTypes<'a> {
 
     fn why_hidden(&self, def: &TypeDef) -> Option<SkipReason> {
         let name = || def.name.clone();
-        // A hand-written mirror stands in for the type that the language does not get.
-        let is_mirrored = matches!(self.asked(def), Some(Semantics::Mirror(_)));
+        // A type with a hand-written mirror is usable although the language generates nothing for
+        // it.
+        let is_mirrored = matches!(self.requested_semantics(def), Some(Semantics::Mirror(_)));
         if def.metadata.has(self.language.hidden_by()) && !is_mirrored {
             Some(SkipReason::UsesHiddenType { name: name() })
         } else if def.metadata.has(keys::SCRIPT_HIDDEN) {
@@ -144,7 +153,7 @@ impl<'a> LanguageTypes<'a> {
         }
     }
 
-    /// `def`, then its bases at any depth.
+    /// Returns `def`, then its bases at any depth.
     pub(crate) fn lineage(&self, def: &'a TypeDef) -> Vec<&'a TypeDef> {
         let bases = def.bases.iter().filter_map(|base| self.find(&base.name));
         [def].into_iter().chain(bases.flat_map(|base| self.lineage(base))).collect()
@@ -152,7 +161,7 @@ impl<'a> LanguageTypes<'a> {
 
     pub(crate) fn is_scriptable(&self, def: &'a TypeDef) -> bool {
         let marked = |def: &&TypeDef| def.metadata.has(keys::SCRIPTABLE);
-        // Only Luau's back end can derive from the stand-in of a Broma class.
+        // Only Luau's back end can derive from a Broma class.
         let may_derive = def.origin != TypeOrigin::Broma || self.language.adapts();
         may_derive && def.polymorphic && !def.is_final && self.lineage(def).iter().any(marked)
     }
@@ -161,12 +170,12 @@ impl<'a> LanguageTypes<'a> {
         self.language == Language::Luau && def.metadata.has(keys::LUAU_VECTOR)
     }
 
-    /// Whether scripts hold it as Luau's own `vector`.
+    /// Returns true if scripts use the type as Luau's own `vector`.
     pub fn is_vector(&self, def: &TypeDef) -> bool {
         self.asks_for_vector(def) && self.semantics(def) == Semantics::Value
     }
 
-    fn asked(&self, def: &'a TypeDef) -> Option<Semantics<'a>> {
+    fn requested_semantics(&self, def: &'a TypeDef) -> Option<Semantics<'a>> {
         let mirror = self.language.mirrored_by().and_then(|key| def.metadata.value(key));
         let is_value = def.metadata.has(keys::SCRIPT_VALUE) || self.asks_for_vector(def);
         let value = is_value.then_some(Semantics::Value);
@@ -180,7 +189,8 @@ impl<'a> LanguageTypes<'a> {
         if self.asks_for_vector(def) && !is_two_or_three_floats(def) {
             return Some(SkipReason::NotVector);
         }
-        // Luau holds a value as a table of its properties, and the others hold all its bytes.
+        // Luau copies a value into a table of its properties, whereas the other languages copy all
+        // its bytes.
         let has_hidden = def.properties.iter().any(|it| self.language.hides(&it.metadata));
         let has_unmarked = def.has_unreflected_fields && !is_filled_by_numbers(def);
         if self.language == Language::Luau && (has_unmarked || has_hidden) {
@@ -198,14 +208,14 @@ impl<'a> LanguageTypes<'a> {
         match ty {
             Type::Scalar { .. } | Type::Enum { .. } => true,
             Type::Array { element, length } => *length > 0 && self.is_value(element),
-            Type::Struct { name } => self
-                .find(name)
-                .is_some_and(|def| self.asked(def).is_some() && self.why_not_value(def).is_none()),
+            Type::Struct { name } => self.find(name).is_some_and(|def| {
+                self.requested_semantics(def).is_some() && self.why_not_value(def).is_none()
+            }),
             _ => false,
         }
     }
 
-    /// Whether copying its bytes copies it, as far as reflection can tell.
+    /// Returns true if the type can be copied as bytes, as far as reflection can tell.
     pub(crate) fn is_bytes(&self, ty: &Type) -> bool {
         match ty {
             Type::Scalar { .. } | Type::Enum { .. } => true,
@@ -222,11 +232,11 @@ impl<'a> LanguageTypes<'a> {
         self.reentrant.contains(&def.name)
     }
 
-    pub(crate) fn leads_to_script(&self, ty: &Type) -> bool {
+    pub(crate) fn may_call_script(&self, ty: &Type) -> bool {
         match ty {
             Type::Function { .. } => true,
             Type::Struct { name } | Type::Object { name, .. } => self.reentrant.contains(name),
-            _ => ty.children().into_iter().any(|child| self.leads_to_script(child)),
+            _ => ty.children().into_iter().any(|child| self.may_call_script(child)),
         }
     }
 
@@ -235,17 +245,18 @@ impl<'a> LanguageTypes<'a> {
         let scriptable = model.types.iter().filter(|def| self.is_scriptable(def));
         self.reentrant = scriptable.flat_map(|def| self.lineage(def)).map(|it| &it.name).collect();
         loop {
-            let reaches = |def: &&TypeDef| {
+            let is_newly_reentrant = |def: &&TypeDef| {
                 let functions = def.functions.iter().chain(&def.constructors);
-                // A class that is handed a callback may keep it where reflection does not look.
-                let handed = functions.flat_map(|it| &it.parameters).map(|it| &it.value.ty);
-                let mut held = def.properties.iter().map(|it| &it.ty).chain(handed);
+                // A class that takes a callback may store it in an unreflected member.
+                let parameters = functions.flat_map(|it| &it.parameters).map(|it| &it.value.ty);
+                let mut used = def.properties.iter().map(|it| &it.ty).chain(parameters);
                 !self.is_reentrant(def)
                     && !self.values.contains_key(&def.name)
                     && (def.bases.iter().any(|base| self.reentrant.contains(&base.name))
-                        || held.any(|ty| self.leads_to_script(ty)))
+                        || used.any(|ty| self.may_call_script(ty)))
             };
-            let found: Vec<_> = model.types.iter().filter(reaches).map(|def| &def.name).collect();
+            let found: Vec<_> =
+                model.types.iter().filter(is_newly_reentrant).map(|def| &def.name).collect();
             if found.is_empty() {
                 return;
             }

@@ -1,8 +1,8 @@
-//! `<Module>.broma.h`.
+//! Prints `<Module>.broma.h`, which declares the library's classes, enums and functions.
 
 use super::functions::{SignatureUse, define, head};
 use crate::{include, start_from};
-use mirrorc_emit::{Writer, put};
+use mirrorc_emit::{Writer, cpp::confirm::integer_literal, put};
 use mirrorc_model::Receiver;
 use mirrorc_model::broma::{
     self, BromaCall, BromaClass, BromaEnum, BromaFieldContent, BromaLibrary, BromaMethod,
@@ -16,7 +16,7 @@ struct Scopes<'a> {
 }
 
 impl<'a> Scopes<'a> {
-    /// Gives the last segment of `path`, having entered the others.
+    /// Enters the namespace of `path`, and returns its unqualified name.
     fn enter(&mut self, path: &'a str) -> &'a str {
         let (scope, name) = path.rsplit_once("::").unwrap_or(("", path));
         if scope != self.open {
@@ -56,7 +56,7 @@ pub fn header(library: &BromaLibrary) -> Writer {
     out.gap();
     put!(out, "namespace {} {{", broma::namespace(module));
     out.gap();
-    out.line("/// Call it before anything here, and again if a base address changes.");
+    out.line("/// Call this before anything else here, and again if a base address changes.");
     out.line("void attach(const mirrorc::broma::Host& host);");
     out.gap();
     out.line("extern mirrorc::broma::Library mirrorc_library;");
@@ -67,7 +67,7 @@ pub fn header(library: &BromaLibrary) -> Writer {
         out.gap();
     }
     out.line(
-        "/// Lets go of the selectors' targets that nothing else holds. Call it once a frame.",
+        "/// Releases the targets of selectors that nothing else retains. Call it once a frame.",
     );
     out.line("void collect();");
     out.gap();
@@ -108,7 +108,7 @@ fn declare_all<'a>(scopes: &mut Scopes<'a>, library: &'a BromaLibrary) {
     let namespace = broma::namespace(&library.module);
     for class in &library.classes {
         let name = scopes.enter(&class.path);
-        stand_in(scopes.out, &namespace, name, class);
+        class_definition(scopes.out, &namespace, name, class);
     }
     for class in library.classes.iter().filter(|class| class.is_interface) {
         let name = scopes.enter(&class.path);
@@ -133,17 +133,13 @@ fn enumeration(out: &mut Writer, name: &str, item: &BromaEnum) {
     out.gap();
     out.block(format_args!("enum{scoped} {name} : {} {{", item.underlying), "};", |out| {
         for (name, value) in &item.enumerators {
-            match i64::try_from(*value) {
-                Ok(i64::MIN) => put!(out, "{name} = {} - 1,", value + 1),
-                Ok(_) => put!(out, "{name} = {value},"),
-                Err(_) => put!(out, "{name} = {value}u,"),
-            }
+            put!(out, "{name} = {},", integer_literal(*value));
         }
     });
     out.gap();
 }
 
-fn stand_in(out: &mut Writer, namespace: &str, name: &str, class: &BromaClass) {
+fn class_definition(out: &mut Writer, namespace: &str, name: &str, class: &BromaClass) {
     let table = class.has_own_table.then(|| format!("mirrorc::broma::Table<{name}>"));
     let bases = class.bases.iter().map(|base| format!("{namespace}::{}", base.path));
     let bases = table.into_iter().chain(bases).collect::<Vec<_>>().join(", ");
@@ -221,7 +217,8 @@ fn special_members(out: &mut Writer, name: &str, class: &BromaClass) {
     }
 }
 
-/// A class with the same virtual table, from which the class behind a script's table derives.
+/// Writes a class with the same virtual table as the interface. The class that lets a script
+/// implement the interface derives from it.
 fn interface(out: &mut Writer, name: &str, class: &BromaClass) {
     out.gap();
     out.block(format_args!("struct {name}::MirrorcVirtuals {{"), "};", |out| {
@@ -232,7 +229,7 @@ fn interface(out: &mut Writer, name: &str, class: &BromaClass) {
                 (_, true, _) => define(out, "virtual auto ", &own(BromaCall::Direct), name),
                 (_, _, Some(_)) => define(out, "virtual auto ", &own(BromaCall::Body), name),
                 _ if method.result == "void" => {
-                    head(out, "virtual auto ", method, SignatureUse::Written, " {}")
+                    head(out, "virtual auto ", method, SignatureUse::UserBody, " {}")
                 }
                 _ => head(out, "virtual auto ", method, SignatureUse::Definition, " = 0;"),
             }

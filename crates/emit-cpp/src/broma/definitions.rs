@@ -1,4 +1,4 @@
-//! `Foo.broma.cpp` and `<Module>.library.cpp`.
+//! Prints `Foo.broma.cpp` and `<Module>.library.cpp`.
 
 use super::functions::{define, symbols};
 use crate::{hash::stable_id, include, start_from};
@@ -51,7 +51,7 @@ pub fn library(library: &BromaLibrary) -> Writer {
     })
 }
 
-/// Gives the initialiser of their `Rows`.
+/// Writes an array, unless it is empty, and returns the initialiser of its `mirrorc::broma::Rows`.
 fn rows(out: &mut Writer, ty: &str, name: &str, rows: impl Iterator<Item = String>) -> String {
     let rows: Vec<_> = rows.collect();
     if rows.is_empty() {
@@ -133,7 +133,8 @@ fn describe(out: &mut Writer, class: &BromaClass, def: &TypeDef, dispatched: &BT
     );
 }
 
-/// In the order of the type's functions, which a policy may have changed from that of the methods.
+/// Returns the hook sites in the order of the type's functions. A policy may have made that differ
+/// from the order of the class's methods.
 fn sites(class: &BromaClass, def: &TypeDef) -> Vec<String> {
     let hookable = class.methods.iter().filter(|it| it.is_hookable);
     let hookable: BTreeMap<_, _> =

@@ -1,4 +1,4 @@
-//! The heads and bodies of a stand-in's functions.
+//! Prints the signatures and bodies of a Broma class's functions.
 
 use super::convention;
 use crate::hash::stable_id;
@@ -10,18 +10,19 @@ use mirrorc_model::broma::{
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum SignatureUse {
-    /// With default arguments.
+    /// A declaration, which has the default arguments.
     Declaration,
     Definition,
-    /// Of a body that may not use every parameter.
-    Written,
+    /// A definition whose body may not use every parameter.
+    UserBody,
 }
 
-/// The result comes last, where no name before it can run into it.
+/// Writes a function's signature. It uses a trailing return type, so that the type cannot merge
+/// with a qualified name after it.
 pub fn head(out: &mut Writer, start: &str, method: &BromaMethod, sort: SignatureUse, end: &str) {
     let parameters = method.parameters.iter().map(|it| match (sort, &it.default) {
         (SignatureUse::Declaration, Some(default)) => format!("{} {} = {default}", it.cpp, it.name),
-        (SignatureUse::Written, _) => format!("[[maybe_unused]] {} {}", it.cpp, it.name),
+        (SignatureUse::UserBody, _) => format!("[[maybe_unused]] {} {}", it.cpp, it.name),
         _ => format!("{} {}", it.cpp, it.name),
     });
     let constant = if method.receiver == Receiver::Const { " const" } else { "" };
@@ -37,8 +38,9 @@ pub fn head(out: &mut Writer, start: &str, method: &BromaMethod, sort: Signature
 const BODY_BEGINS: &str = "#mirrorc body";
 const BODY_ENDS: &str = "#mirrorc end";
 
-/// Makes the compiler report an error in a body at its place in the Broma file. Only a finished
-/// file has the line numbers that lead back from there.
+/// Adds `#line` directives, so that the compiler reports an error in a body at its place in the
+/// Broma file. It works on the finished text, because the directive after a body needs the
+/// generated file's own line number.
 pub fn locate_bodies(library: &BromaLibrary, file: &mut GeneratedFile) {
     if !file.text.contains(BODY_BEGINS) {
         return;
@@ -57,12 +59,13 @@ pub fn locate_bodies(library: &BromaLibrary, file: &mut GeneratedFile) {
     file.text = text;
 }
 
-/// As one literal, with a space between them.
+/// Returns the symbols as one string literal, with a space between them.
 pub fn symbols(symbols: &[String]) -> String {
     c_string(&symbols.join(" "))
 }
 
-/// Writes nothing for one that the host or the declaration defines. `start` leads up to its name.
+/// Writes a function's definition, unless the host or the declaration defines it. `start` is the
+/// text before its name.
 pub fn define(out: &mut Writer, start: &str, method: &BromaMethod, class: &str) {
     let file = format!("mirrorc_files[{}]", method.file);
     let shift =
@@ -74,7 +77,7 @@ pub fn define(out: &mut Writer, start: &str, method: &BromaMethod, class: &str) 
             out.gap();
             let (file, line) = method.body_place;
             let body = format!("\n{BODY_BEGINS} {file} {line}\n{body}\n{BODY_ENDS}");
-            return head(out, start, method, SignatureUse::Written, &body);
+            return head(out, start, method, SignatureUse::UserBody, &body);
         }
         (BromaCall::Direct, _) if is_static => format!("{file}.at({place})"),
         (BromaCall::Direct, _) => format!("{file}.at({place}, this{shift})"),
@@ -95,7 +98,7 @@ pub fn define(out: &mut Writer, start: &str, method: &BromaMethod, class: &str) 
             return call(out, "return ", method, method.receiver, target);
         }
         put!(out, "const mirrorc::broma::Target mirrorc_target = {target};");
-        out.line("// The library makes the members itself.");
+        out.line("// The library's constructor creates the members again.");
         put!(out, "this->~{class}();");
         call(out, "", method, Receiver::Mutable, "mirrorc_target".to_owned());
     });

@@ -1,5 +1,6 @@
-//! The stand-ins for a library that Broma files describe: classes with its layout, whose functions
-//! call it by address. The tables and every binding treat them as they would a user's own classes.
+//! Generates C++ classes for a library that Broma files describe. They have the library's layout,
+//! and their functions call it by address. The tables and every binding treat them as they would a
+//! user's own classes.
 //!
 //! | File | Holds | Included by |
 //! |---|---|---|
@@ -18,7 +19,7 @@ use mirrorc_model::{Function, Model, Receiver};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// The files, and the lines that make shards include them.
+/// Returns the files, and the lines that make shards include them.
 pub fn emit(model: &Model) -> (Vec<GeneratedFile>, Vec<Addition>) {
     let (mut files, mut additions) = (Vec::new(), Vec::new());
     for library in &model.broma {
@@ -55,7 +56,8 @@ pub fn emit(model: &Model) -> (Vec<GeneratedFile>, Vec<Addition>) {
     (files, additions)
 }
 
-/// The virtual functions that are found through the real class of their object.
+/// Returns the virtual functions that are looked up by their object's dynamic class, because their
+/// slot is not known.
 fn dispatched(library: &BromaLibrary) -> BTreeSet<&str> {
     let methods = library.classes.iter().flat_map(|class| &class.methods);
     let calls = methods.filter_map(|method| match &method.call {
@@ -77,7 +79,7 @@ fn convention(receiver: Receiver) -> &'static str {
     }
 }
 
-/// The initialiser of `Function::hook`. `scope` is the struct that describes the function.
+/// Returns the initialiser of `Function::hook`. `scope` is the struct that describes the function.
 pub fn hook_point(function: &Function, index: usize, scope: &str) -> String {
     let result =
         function.result.as_ref().map_or("void".into(), |_| format!("{scope}::returned::Spelled"));

@@ -8,7 +8,7 @@ use mirrorc_emit::cpp::table_names;
 use mirrorc_emit::cpp::thunk::{Callee, Thunk};
 use mirrorc_model::{Function, Overload, Receiver, TypeDef, keys, script_functions};
 
-/// Gives the initialiser of the table.
+/// Writes the table of methods, and returns its initialiser.
 pub fn methods(out: &mut Writer, group: &HeaderGroup, def: &TypeDef) -> String {
     let accessors = def.static_accessors().map(|(_, it)| (it.function, it.overload));
     let rows = with_forms(&def.functions).chain(accessors).enumerate().map(
@@ -22,7 +22,7 @@ pub fn methods(out: &mut Writer, group: &HeaderGroup, def: &TypeDef) -> String {
     partly_listed_table(out, "mirrorc::Function", "function", &rows, def.functions.len())
 }
 
-/// Gives the initialiser of the table.
+/// Writes the table of constructors, and returns its initialiser.
 pub fn constructors(out: &mut Writer, group: &HeaderGroup, def: &TypeDef) -> String {
     if def.never_constructed() {
         return EMPTY.to_owned();
@@ -37,8 +37,8 @@ pub fn constructors(out: &mut Writer, group: &HeaderGroup, def: &TypeDef) -> Str
     if listed < rows.len() { format!("{{{table}, {listed}}}") } else { table }
 }
 
-/// The functions in the order of their rows. Only the script back ends know of the rows that follow
-/// the declared functions.
+/// Returns the declared functions and then their script forms, which is the order of their rows.
+/// Only the script back ends know of the rows of the forms.
 fn with_forms(functions: &[Function]) -> impl Iterator<Item = (&Function, Overload)> {
     let declared =
         functions.iter().map(move |function| (function, Overload::new(function, functions)));
@@ -48,7 +48,7 @@ fn with_forms(functions: &[Function]) -> impl Iterator<Item = (&Function, Overlo
     declared.chain(forms.map(|it| (it.function, it.overload)))
 }
 
-/// Writes the struct `scope`, and gives the function's row.
+/// Writes the struct `scope`, and returns the function's row.
 fn describe(
     out: &mut Writer,
     group: &HeaderGroup,

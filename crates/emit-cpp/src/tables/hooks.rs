@@ -12,7 +12,8 @@ pub fn include(out: &mut Writer, group: &HeaderGroup) {
     }
 }
 
-/// Writes a member of `scope`, and gives the initialiser of `Function::hook`.
+/// Declares the function's hook point in the struct `scope`, and returns the initialiser of
+/// `Function::hook`.
 pub fn point(out: &mut Writer, function: &Function, index: usize, scope: &str) -> String {
     if function.metadata.value(mirrorc_model::HOOKED_THROUGH) == Some(DETOUR) {
         return broma::hook_point(function, index, scope);
@@ -29,7 +30,8 @@ pub fn entry_points(out: &mut Writer, def: &TypeDef, holder: &str) {
     for (index, function) in def.functions.iter().enumerate() {
         let Some(body) = function.hookable_body() else { continue };
         let Function { name, cpp_name, parameters, receiver, result, .. } = function;
-        // The types go by these names, since a member of the class could hide their own.
+        // The definition names its types through this alias, since a member of the class could hide
+        // their own names.
         let scope = format!("MirrorcHook{index}_{}", def.name.symbol());
         out.gap();
         put!(out, "using {scope} = {holder}::{};", table_names::method(name, index));

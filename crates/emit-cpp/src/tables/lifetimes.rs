@@ -1,10 +1,12 @@
-//! What the runtime needs of a class to know how long a script's references and objects live.
+//! The parts of a class's table that the runtime uses to track the lifetimes of scripts' references
+//! and objects.
 
 use mirrorc_emit::cpp::fields::EMPTY;
 use mirrorc_emit::{Writer, put};
 use mirrorc_model::{TypeDef, UnmarkedPointers};
 
-/// The initialiser of `Type::tracked_`. The compiler decides, since it sees every base.
+/// Returns the initialiser of `Type::tracked_`. The compiler decides whether there is such a base,
+/// since it sees all of them.
 pub fn tracked(def: &TypeDef) -> &'static str {
     match def.unreflected_bases.is_empty() && def.non_public_bases.is_empty() {
         true => EMPTY,
@@ -12,7 +14,8 @@ pub fn tracked(def: &TypeDef) -> &'static str {
     }
 }
 
-/// Gives the initialiser of `Type::unmarked_pointers_`.
+/// Writes the function for `Type::unmarked_pointers_` if one is needed, and returns the
+/// initialiser.
 pub fn unmarked_pointers(out: &mut Writer, def: &TypeDef) -> &'static str {
     let fields = match &def.unmarked_pointers {
         UnmarkedPointers::In(fields) if fields.is_empty() => return EMPTY,
@@ -32,7 +35,7 @@ pub fn unmarked_pointers(out: &mut Writer, def: &TypeDef) -> &'static str {
     "show_unmarked_pointers"
 }
 
-/// Gives the initialiser of `Type::unmarked_objects_`.
+/// Writes the function for `Type::unmarked_objects_` if one is needed, and returns the initialiser.
 pub fn unmarked_objects(out: &mut Writer, def: &TypeDef) -> &'static str {
     if def.unmarked_owners.is_empty() {
         return EMPTY;

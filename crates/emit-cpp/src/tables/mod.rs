@@ -1,5 +1,6 @@
-//! `Foo.generated.cpp`. Each type's tables are members of a specialisation of `MirrorcAccess`,
-//! which every reflected class befriends. A tag in an unnamed namespace keeps them to their shard.
+//! Prints `Foo.generated.cpp`. Each type's tables are members of a specialisation of
+//! `MirrorcAccess`, which every reflected class befriends. Its argument is a tag in an unnamed
+//! namespace, so the tables have internal linkage.
 
 mod functions;
 mod hooks;
@@ -25,7 +26,8 @@ pub fn source(group: &HeaderGroup, has_own_bodies: bool) -> GeneratedFile {
         hooks::include(&mut out, group);
         out.line("#include <mirrorc/tables.h>");
         out.gap();
-        // Before the headers, since a warning about an implicit member points at its class.
+        // This comes before the headers, since a warning about an implicit member points at its
+        // class.
         out.line("MIRRORC_QUIET_BEGIN");
         out.gap();
         group.headers.iter().for_each(|header| include(&mut out, &header.include));
@@ -58,7 +60,7 @@ fn type_list(out: &mut Writer, group: &HeaderGroup, export: &str) {
     out.block(head, "}", |out| put!(out, "return {list}[position];"));
 }
 
-/// Whether modules that do not know of each other may each describe this C++ type.
+/// Returns true if several unrelated modules may each describe this C++ type.
 pub fn may_repeat(def: &TypeDef) -> bool {
     def.origin != TypeOrigin::Definition
 }
@@ -113,7 +115,7 @@ fn describe(
     fields.write(out, &format!("constexpr mirrorc::Type {holder}::type_table = {{"), "};");
 
     let weak = if may_repeat(def) { " MIRRORC_WEAK" } else { "" };
-    // A source asks by the first if it has only a declaration of the type, and else by the second.
+    // A source calls the first overload if the type is incomplete there, and otherwise the second.
     for key in ["MirrorcKey", "mirrorc::detail::SizedKey"] {
         out.gap();
         let head = format!("{export}{weak} const mirrorc::Type* mirrorc_type_of({key}<{cpp}>*) {{");
@@ -130,10 +132,10 @@ fn layout(group: &HeaderGroup, def: &TypeDef) -> String {
         ("NoCopy", !def.may_copy()),
         ("NoMove", !def.movable),
         ("NoDestroy", !def.destructible),
-        // The stand-in for a Broma class has just the constructors that can be called.
+        // A generated Broma class declares only the constructors that can be called.
         ("NoDefault", !def.constructible && def.origin != TypeOrigin::Broma),
         ("NoConstruct", def.never_constructed()),
-        ("VirtualBase", virtual_bases::lie_in(group, def)),
+        ("VirtualBase", virtual_bases::any_has_data(group, def)),
     ];
     match flags("mirrorc::tables", restrictions).as_str() {
         "0" => "mirrorc::tables::record<MirrorcType>()".to_owned(),
@@ -157,13 +159,14 @@ fn type_flags(def: &TypeDef) -> String {
 
 fn enumerators(out: &mut Writer, def: &TypeDef) -> String {
     out.gap();
-    // Measuring every name of a huge enum would exceed the steps that Clang allows a constant.
+    // Counting the length of every name of a huge enum would exceed Clang's limit on the steps of a
+    // constant expression.
     let literal = if def.enumerators.len() > 1000 { counted } else { text };
     let rows = def.enumerators.iter().map(|enumerator| {
         let name = &enumerator.name;
         let named =
             named(out, &literal(name), &enumerator.metadata, &format!("specifiers_of_{name}"));
-        // The compiler may not know the names that a stand-in has.
+        // The compiler may not know the enumerators of a stub.
         let value = match def.origin {
             TypeOrigin::Stub => format!("{:#x}ull", enumerator.value as u64),
             _ => format!("MirrorcType::{name}"),

@@ -17,13 +17,13 @@ const SPECIFIED: [SpecifierKey<Flag>; 7] = [
     keys::HIDDEN,
 ];
 
-/// Gives the initialiser of the table.
+/// Writes the table of properties, and returns its initialiser.
 pub(super) fn describe(out: &mut Writer, group: &HeaderGroup, def: &TypeDef) -> String {
     let rows = rows_of(out, group, &def.properties);
     table(out, "mirrorc::Property", "property", &rows)
 }
 
-/// Gives the initialiser of the list of static fields and constants.
+/// Writes the array of static fields and constants, and returns its initialiser.
 pub(super) fn describe_statics(out: &mut Writer, group: &HeaderGroup, def: &TypeDef) -> String {
     let rows = rows_of(out, group, &def.statics);
     fields::array(out, "mirrorc::Property", "static_table", rows.iter().map(|(_, row)| row))
@@ -68,7 +68,7 @@ pub fn flags(property: &Property) -> String {
     rows::flags("mirrorc::Property", specified.into_iter().chain(facts))
 }
 
-/// Writes the functions that read and write `property`, and gives their names or `nullptr`.
+/// Writes the functions that read and write `property`, and returns their names or `nullptr`.
 pub fn accessors(out: &mut Writer, property: &Property) -> [String; 2] {
     let (name, cpp) = (&property.cpp_name, cpp_type(property));
     if let Storage::Static { .. } = property.storage {
@@ -111,7 +111,8 @@ pub fn accessors(out: &mut Writer, property: &Property) -> [String; 2] {
     [read, write].map(|function| function.unwrap_or_else(|| "nullptr".to_owned()))
 }
 
-/// The runtime also writes a static field at the address that this function shows.
+/// Writes the reader of a static field. The runtime also assigns the field through the address that
+/// this reader passes.
 fn static_reader(out: &mut Writer, property: &Property) -> String {
     let (name, cpp) = (&property.cpp_name, cpp_type(property));
     let value = match property.may_lack_an_address() {

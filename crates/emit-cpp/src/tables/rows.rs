@@ -1,11 +1,12 @@
-//! What every table has: names, specifiers, flags and an index.
+//! The parts that every table has: names, specifiers, flags and an index.
 
 use crate::hash::name_index;
 use mirrorc_emit::Writer;
 use mirrorc_emit::cpp::fields::{self, EMPTY, Fields, text};
 use mirrorc_model::{Flag, Metadata, SpecifierKey};
 
-/// The initialiser of a `Named`, from that of its name. Any specifiers are written first as `array`.
+/// Returns the initialiser of a `Named`, whose name has the initialiser `name`. If there are
+/// specifiers, it first writes them as the array `array`.
 pub fn named(out: &mut Writer, name: &str, metadata: &Metadata, array: &str) -> String {
     if metadata.is_empty() {
         return format!("{{{name}}}");
@@ -19,7 +20,7 @@ pub fn named(out: &mut Writer, name: &str, metadata: &Metadata, array: &str) -> 
     format!("{{{name}, {array}}}")
 }
 
-/// Flags that are set by the specifier of the same name.
+/// Pairs each specifier's name, which is also the name of its flag, with whether it is present.
 pub fn specified<const N: usize>(
     metadata: &Metadata,
     keys: [SpecifierKey<Flag>; N],
@@ -32,12 +33,12 @@ pub fn flags(scope: &str, all: impl IntoIterator<Item = (&'static str, bool)>) -
     set.reduce(|all, next| format!("{all} | {next}")).unwrap_or_else(|| "0".to_owned())
 }
 
-/// Writes an array and its index, and gives the initialiser of their `Table`.
+/// Writes an array and its index, and returns the initialiser of their `Table`.
 pub fn table(out: &mut Writer, element: &str, prefix: &str, rows: &[(&str, Fields)]) -> String {
     partly_listed_table(out, element, prefix, rows, rows.len())
 }
 
-/// The same, but only the first `listed` rows count as the table's members.
+/// Does what [`table`] does, but only the first `listed` rows count as the table's members.
 pub fn partly_listed_table(
     out: &mut Writer,
     element: &str,

@@ -5,18 +5,19 @@ use crate::header_group::HeaderGroup;
 use mirrorc_emit::{Writer, put};
 use mirrorc_model::{Property, ReflectedName, Storage, Type, TypeDef, TypeOrigin};
 
-/// Gives the initialiser of the `Shape` of `def` if it is such a struct, and writes what that needs.
+/// If `def` is such a struct, this writes the alias that the check needs and returns the
+/// initialiser of its `Shape`.
 pub fn shape(out: &mut Writer, group: &HeaderGroup, def: &TypeDef) -> Option<String> {
     let has_only_properties = def.bases.is_empty()
         && def.unreflected_bases.is_empty()
         && !def.polymorphic
         && !def.has_unreflected_fields
-        && def.properties.iter().all(|property| is_worked_by_its_shape(group, property));
+        && def.properties.iter().all(|property| shape_has_every_special_member(group, property));
     let is_simple = def.origin == TypeOrigin::Definition
         && has_only_properties
         && has_every_special_member(def)
         && !def.declares_special_members;
-    // The special members of a struct that is only bytes cost nothing to compile.
+    // The special members of a trivially copyable struct cost nothing to compile.
     if !is_simple || def.trivially_copyable {
         return None;
     }
@@ -35,18 +36,18 @@ fn has_every_special_member(def: &TypeDef) -> bool {
         && !def.never_constructed()
 }
 
-/// Whether the shape of a property can do all that the C++ type can.
-fn is_worked_by_its_shape(group: &HeaderGroup, property: &Property) -> bool {
-    let is_able = |name: &ReflectedName| {
+/// Returns true if the shape of a property can copy, move and destroy it as its C++ type would.
+fn shape_has_every_special_member(group: &HeaderGroup, property: &Property) -> bool {
+    let is_complete = |name: &ReflectedName| {
         let def =
             group.find(name).filter(|def| group.links_to(def) && def.origin != TypeOrigin::Stub);
         def.is_some_and(|def| has_every_special_member(def) && def.bases.is_empty())
     };
-    let mut is_worked = property.storage == Storage::Field && !property.is_const;
+    let mut has_all = property.storage == Storage::Field && !property.is_const;
     property.ty.walk(&mut |part| match part {
-        Type::Struct { name } => is_worked &= is_able(name),
-        Type::Opaque { .. } => is_worked = false,
+        Type::Struct { name } => has_all &= is_complete(name),
+        Type::Opaque { .. } => has_all = false,
         _ => {}
     });
-    is_worked
+    has_all
 }

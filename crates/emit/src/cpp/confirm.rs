@@ -1,8 +1,8 @@
 //! The checks through which the user's compiler confirms each fact of the parse that an output
 //! relies on. They are the macros of `<mirrorc/confirm.h>`.
 //!
-//! Every back end stands on the C++ tables, so those carry the checks of [`reflected_type`]. A back
-//! end adds only what it alone relies on: a [`layout`], or a free function's signature.
+//! Every back end relies on the C++ tables, so those contain the checks of [`reflected_type`]. A
+//! back end adds only the checks that it alone needs: a [`layout`], or a free function's signature.
 //!
 //! The compiler confirms:
 //!
@@ -13,9 +13,9 @@
 //! - an enum's underlying type and the value of each enumerator;
 //! - a class's reflected bases, which are virtual, and whether it is polymorphic or abstract;
 //! - the size, alignment and offsets of a value struct of C, C# or the bridge;
-//! - the size of a stand-in that only the parser sees.
+//! - the size of a stub, which is a definition that only the parser sees.
 //!
-//! Types that the bindings treat alike pass for one another, such as `long` and `long long` of one
+//! Types that the bindings treat alike are interchangeable, such as `long` and `long long` of one
 //! width, or two kinds of vector. These facts are not compared:
 //!
 //! - a marked member, a base or an enumerator that only the compiler sees;
@@ -32,7 +32,7 @@
 //! - which private nested type a property has;
 //! - a length, signature or target of a `[[type]]` that is not among its template arguments where
 //!   the standard type has it;
-//! - the members of a stand-in;
+//! - the members of a stub;
 //! - what a template pack prints from the model.
 
 use super::patterns::{pattern, scalar, with_const};
@@ -45,14 +45,15 @@ use mirrorc_model::{
 /// Compilers limit the steps of one constant expression, so [`large_enum`] checks this many at once.
 const ENUMERATORS_AT_ONCE: usize = 1000;
 
-/// Confirms a type and its members, in a class that calls it `MirrorcType`. `has_own_bodies` says
-/// that a template pack writes `GENERATED_BODY()`, which may add what the parse did not see.
+/// Writes the checks of a type and its members, for a class that names the type `MirrorcType`.
+/// `has_own_bodies` says that a template pack writes `GENERATED_BODY()`, which may add members that
+/// the parse did not see.
 pub fn reflected_type(out: &mut Writer, group: &HeaderGroup, def: &TypeDef, has_own_bodies: bool) {
     let name = c_message(def.name.as_str());
     match def.origin {
-        // The compiler sees a class that was generated from the model, and that asserts its layout.
+        // The class is generated from the model, and asserts its own layout.
         TypeOrigin::Broma => {}
-        // The compiler sees another type than the parse did, of which only the size is promised.
+        // The compiler sees another definition than the parse did, and only the size must agree.
         TypeOrigin::Stub => put!(out, "MIRRORC_CONFIRM_SIZE({name}, {});", def.size),
         TypeOrigin::Definition | TypeOrigin::Alias | TypeOrigin::Instance => match def.kind {
             TypeKind::Enum => enumeration(out, def, &name),
@@ -61,19 +62,19 @@ pub fn reflected_type(out: &mut Writer, group: &HeaderGroup, def: &TypeDef, has_
     }
 }
 
-/// Whether an assertion for each enumerator would take too long to compile.
+/// Returns true if an assertion for each enumerator would take too long to compile.
 pub fn is_large_enum(def: &TypeDef) -> bool {
     def.enumerators.len() > ENUMERATORS_AT_ONCE
 }
 
-/// Confirms the values that [`reflected_type`] leaves out. It follows the array `table`, which has
-/// the compiler's values.
+/// Confirms the enumerator values that [`reflected_type`] leaves out. Write it after the array
+/// `table`, which has the compiler's values.
 pub fn large_enum(out: &mut Writer, def: &TypeDef, table: &str) {
     if !is_large_enum(def) || matches!(def.origin, TypeOrigin::Stub | TypeOrigin::Broma) {
         return;
     }
     for (index, group) in def.enumerators.chunks(ENUMERATORS_AT_ONCE).enumerate() {
-        // The table holds the bits of each value as an `int64_t`.
+        // The table stores the bits of each value as an `int64_t`.
         let values = group.iter().map(|it| integer_literal(i128::from(it.value as i64)));
         let start = index * ENUMERATORS_AT_ONCE;
         put!(out, "static_assert(mirrorc::detail::confirm_values<MirrorcType, {table},");
@@ -117,12 +118,14 @@ pub fn export(out: &mut Writer, export: &Export) {
         (Some(_), Some(read)) if read.passing != Passing::Value => {
             put!(out, "MIRRORC_CONFIRM_VARIABLE(::{name}, {});", read.cpp);
         }
-        // The compiler refuses a number that does not fit, and what is written is also read.
+        // The compiler refuses a constant that does not fit. A variable with a writer also has a
+        // reader, which is checked above.
         (Some(_), _) => {}
     }
 }
 
-/// A literal with this value, which draws no warning at either end of the 64-bit range.
+/// Returns a C++ literal with this value, which causes no warning at either end of the 64-bit
+/// range.
 pub fn integer_literal(value: i128) -> String {
     if value > i128::from(i64::MAX) {
         format!("{value}u")
@@ -147,8 +150,8 @@ fn enumeration(out: &mut Writer, def: &TypeDef, name: &str) {
 }
 
 fn record(out: &mut Writer, group: &HeaderGroup, def: &TypeDef, name: &str, has_own_bodies: bool) {
-    // The parse misses the virtual functions of a base that a template computes. So it is sure
-    // that a class has none only if the class has no base.
+    // The parse misses the virtual functions of a base that a template computes. So a class is
+    // known to have none only if it has no base.
     if def.polymorphic || has_own_bodies || is_known_to_have_no_base(group, def) {
         put!(out, "MIRRORC_CONFIRM_POLYMORPHIC({name}, {});", def.polymorphic);
     }
@@ -166,7 +169,7 @@ fn record(out: &mut Writer, group: &HeaderGroup, def: &TypeDef, name: &str, has_
         let label = format!("{}::{}", def.name, function.cpp_name);
         signature(out, function, &label, &format!("MirrorcType::{}", function.cpp_name));
     }
-    // The check of a constructor derives from the class.
+    // The check of a constructor has to derive from the class.
     if def.cannot_be_a_base {
         return;
     }
@@ -200,7 +203,7 @@ fn member(out: &mut Writer, group: &HeaderGroup, def: &TypeDef, property: &Prope
     };
     put!(out, "MIRRORC_CONFIRM_{check}({owner}, {name}, {});", with_const(parsed, *is_const));
 
-    // Measuring a bit-field takes an object to store a value in.
+    // To measure a bit-field, the check needs an object in which to store a value.
     let can_be_measured = !is_const && def.constructible && !def.never_constructed();
     if let Storage::BitField { bits, .. } = storage
         && can_be_measured
@@ -209,9 +212,9 @@ fn member(out: &mut Writer, group: &HeaderGroup, def: &TypeDef, property: &Prope
     }
 }
 
-/// `label` names the function for people, and `qualified` for the compiler.
+/// `label` names the function in the error message, and `qualified` is its C++ name.
 fn signature(out: &mut Writer, function: &Function, label: &str, qualified: &str) {
-    // Its thunk casts it to the type that the parse saw, which confirms that.
+    // The thunk casts a variadic function to the type that the parse saw, which confirms it.
     if function.is_variadic() {
         return;
     }
@@ -223,7 +226,8 @@ fn signature(out: &mut Writer, function: &Function, label: &str, qualified: &str
     let is_deallocation = matches!(&*function.cpp_name, "operator delete" | "operator delete[]");
     let qualifiers = if is_deallocation { String::new() } else { qualifiers(function) };
     let (label, ty) = (c_message(label), type_of(function));
-    // One line, since a compiler that finds no such overload shows only the line of the address.
+    // This must be one line, since a compiler that finds no such overload shows only the line of
+    // the address.
     put!(out, "{open}{label}, (&{qualified}), {ty}{qualifiers});");
 }
 

@@ -1,5 +1,5 @@
-//! The expressions through which a form passes its arguments to the function that it stands for,
-//! and converts the result.
+//! The expressions with which a script form passes its arguments to the declared function, and
+//! converts the result.
 
 use super::spelled;
 use mirrorc_model::{
@@ -9,16 +9,17 @@ use mirrorc_model::{
 
 const LIBRARY: &str = "mirrorc::library::";
 
-/// What the thunk is given for the parameter at an index.
-pub fn given(index: usize) -> String {
+/// Returns the expression for the thunk's argument at `index`.
+pub fn thunk_argument(index: usize) -> String {
     format!("argument_{index}::from(arguments[{index}])")
 }
 
-/// What is passed for one parameter of a form: an argument for each one that it replaces.
+/// Returns the C++ arguments for one parameter of a script form, one for each declared parameter
+/// that it replaces.
 pub fn arguments(form: &Function, index: usize) -> Vec<String> {
     match &form.parameters[index].elements {
         Elements::Parts(parts) => parts.iter().map(|part| argument(form, index, part)).collect(),
-        Elements::One | Elements::Unknown => vec![given(index)],
+        Elements::One | Elements::Unknown => vec![thunk_argument(index)],
     }
 }
 
@@ -27,7 +28,7 @@ fn argument(
     index: usize,
     FormParameter { declared, conversion }: &FormParameter,
 ) -> String {
-    let (own, cpp) = (given(index), &declared.cpp);
+    let (own, cpp) = (thunk_argument(index), &declared.cpp);
     let count = |size: String| format!("mirrorc::tables::count_as<{cpp}>({size})");
     match conversion {
         Conversion::Same => own,
@@ -52,10 +53,10 @@ fn argument(
         Conversion::Span => format!("{cpp}({own})"),
         Conversion::Texts => format!("{LIBRARY}pointers_to({own}).data()"),
         Conversion::TextBuffer => {
-            format!("{LIBRARY}TextBuffer({own}, {}).data()", given(index + 1))
+            format!("{LIBRARY}TextBuffer({own}, {}).data()", thunk_argument(index + 1))
         }
         Conversion::BufferSize => {
-            count(format!("{LIBRARY}TextBuffer::size_for({}, {own})", given(index - 1)))
+            count(format!("{LIBRARY}TextBuffer::size_for({}, {own})", thunk_argument(index - 1)))
         }
         Conversion::Address | Conversion::ConstAddress => format!("&{own}"),
         Conversion::OptionalAddress => format!("{LIBRARY}address_or_null({own})"),
@@ -77,7 +78,7 @@ fn argument(
     }
 }
 
-/// A function that calls the `std::function` which its user's pointer leads to.
+/// Returns a C callback that calls the `std::function` to which its user pointer points.
 fn callback(form: &Function, index: usize, user_position: usize) -> String {
     let Type::Function { parameters, .. } = &form.parameters[index].value.ty else {
         unreachable!("the check gives this conversion only to a function");
@@ -91,21 +92,22 @@ fn callback(form: &Function, index: usize, user_position: usize) -> String {
     format!("+[]({}) {{ return {function}({}); }}", declared.join(", "), names.join(", "))
 }
 
-/// Integers are widened, so that a script cannot make a product overflow to a small length.
+/// Spells a length. Integers are widened, so that a script cannot make a product overflow to a
+/// small length.
 fn formula(form: &Function, length: &Formula) -> String {
     let piece = |(text, index): (&str, Option<usize>)| match index {
         None => text.to_owned(),
         Some(index) => match form.parameters[index].value.ty {
             Type::Scalar { kind: Scalar::I32 | Scalar::U32 } => {
-                format!("static_cast<long long>({})", given(index))
+                format!("static_cast<long long>({})", thunk_argument(index))
             }
-            _ => given(index),
+            _ => thunk_argument(index),
         },
     };
     length.pieces(&form.parameters).into_iter().map(piece).collect()
 }
 
-/// What stands before the call, and what stands after it.
+/// Returns the text that goes before the call and the text that goes after it.
 pub fn result(form: &Function, Returned { length, freed_by, .. }: &Returned) -> (String, String) {
     let length = match length {
         None => return (format!("{LIBRARY}cast<returned::Cpp>("), ")".to_owned()),

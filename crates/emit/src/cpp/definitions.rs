@@ -1,5 +1,5 @@
-//! A header may only declare a type that it owns through a pointer, or takes or returns by value.
-//! The tables copy and destroy such values, so they need its definition.
+//! Includes the definitions that the tables need. A header may only forward-declare a type that it
+//! owns through a pointer, or passes by value, but the tables copy and destroy such values.
 
 use super::include;
 use crate::{Writer, header_group::HeaderGroup, put};
@@ -11,14 +11,14 @@ pub fn include_all(out: &mut Writer, group: &HeaderGroup, functions: &[&Function
     let mut needed = Vec::new();
     for property in group.types.iter().flat_map(|def| def.properties.iter().chain(&def.statics)) {
         if !property.is_field() || !matches!(property.ty, Type::Struct { .. }) {
-            held(&property.ty, &mut needed);
+            add_owned_types(&property.ty, &mut needed);
         }
     }
     let own = group.types.iter().flat_map(|def| def.functions.iter().chain(&def.constructors));
     for function in own.chain(functions.iter().copied()).flat_map(Function::with_forms) {
         let parameters = function.parameters.iter().map(|parameter| &parameter.value);
-        parameters.chain(&function.result).for_each(|value| passed(value, &mut needed));
-        // The header of a function template need not even declare its arguments.
+        parameters.chain(&function.result).for_each(|value| add_passed_types(value, &mut needed));
+        // The header of a function template need not even declare the template's arguments.
         if let Some(argument) = &function.template_argument {
             argument.walk(&mut |part| {
                 if let Type::Struct { name } | Type::Enum { name } | Type::Object { name, .. } =
@@ -38,7 +38,7 @@ pub fn include_all(out: &mut Writer, group: &HeaderGroup, functions: &[&Function
     });
     for (foreign, header) in headers.collect::<BTreeSet<_>>() {
         if foreign {
-            // Its spelling may rest on a folder that only its own module searches.
+            // The include may rely on a folder that only its own module searches.
             put!(out, "#if __has_include(\"{header}\")\n#include \"{header}\"\n#endif");
         } else {
             include(out, header);
@@ -46,19 +46,22 @@ pub fn include_all(out: &mut Writer, group: &HeaderGroup, functions: &[&Function
     }
 }
 
-fn passed<'a>(value: &'a Value, needed: &mut Vec<&'a ReflectedName>) {
+fn add_passed_types<'a>(value: &'a Value, needed: &mut Vec<&'a ReflectedName>) {
     if value.passing == Passing::Value || !matches!(value.ty, Type::Struct { .. }) {
-        held(&value.ty, needed);
+        add_owned_types(&value.ty, needed);
     }
 }
 
-fn held<'a>(ty: &'a Type, needed: &mut Vec<&'a ReflectedName>) {
+fn add_owned_types<'a>(ty: &'a Type, needed: &mut Vec<&'a ReflectedName>) {
     match ty {
         Type::Object { ownership: Ownership::Borrowed, .. } => {}
         Type::Struct { name } | Type::Object { name, .. } => needed.push(name),
         Type::Function { parameters, result } => {
-            parameters.iter().chain(result.as_deref()).for_each(|value| passed(value, needed));
+            parameters
+                .iter()
+                .chain(result.as_deref())
+                .for_each(|value| add_passed_types(value, needed));
         }
-        _ => ty.children().into_iter().for_each(|child| held(child, needed)),
+        _ => ty.children().into_iter().for_each(|child| add_owned_types(child, needed)),
     }
 }

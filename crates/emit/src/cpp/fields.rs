@@ -3,15 +3,15 @@
 
 use crate::{Writer, escape::c_string};
 
-/// The initialiser of a member that has nothing in it.
+/// The initialiser of an empty member.
 pub const EMPTY: &str = "{}";
 
-/// The initialiser of a `std::string_view`.
+/// Returns the initialiser of a `std::string_view`.
 pub fn text(text: &str) -> String {
     if text.contains('\0') { counted(text) } else { c_string(text) }
 }
 
-/// The same, without the compiler having to look for the end.
+/// Returns such an initialiser with an explicit length, so that the compiler need not count.
 pub fn counted(text: &str) -> String {
     format!("{{{}, {}}}", c_string(text), text.len())
 }
@@ -20,7 +20,7 @@ pub fn counted(text: &str) -> String {
 #[derive(Default)]
 pub struct Fields {
     named: Vec<String>,
-    /// How many must be written. Those after them say only what the struct's defaults do.
+    /// The number of fields that must be written. The later ones equal the struct's defaults.
     needed: usize,
 }
 
@@ -32,7 +32,8 @@ impl Fields {
         self
     }
 
-    /// Adds a field that is left out if it is empty, zero or null, and so are all that follow it.
+    /// Adds a field that has a default. It is omitted if it and all later fields are empty, zero or
+    /// null.
     pub fn optional(self, name: &str, value: impl AsRef<str>) -> Self {
         let needed = self.needed;
         let is_default = matches!(value.as_ref(), EMPTY | "0" | "false" | "nullptr" | "\"\"");
@@ -44,13 +45,13 @@ impl Fields {
         out.list(open, &self.named[..self.needed], close);
     }
 
-    /// The whole initialiser on one line, to stand inside another.
+    /// Returns the whole initialiser on one line, for use inside another.
     pub fn braced(&self) -> String {
         format!("{{{}}}", self.named[..self.needed].join(", "))
     }
 }
 
-/// Writes `rows` as the constant array `name` of the type `element`, unless there are none. Gives
+/// Writes `rows` as the constant array `name` of the type `element`, unless there are none. Returns
 /// the initialiser of a `Span` of them.
 pub fn array<'r>(
     out: &mut Writer,

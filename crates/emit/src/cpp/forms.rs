@@ -1,11 +1,11 @@
-//! Spells a shape of the model as a type of `mirrorc::form`.
+//! Spells a type of the model as a type of `mirrorc::form`.
 
 use crate::header_group::HeaderGroup;
 use mirrorc_model::{Ownership, Passing, ReflectedName, Scalar, Type, TypeDef, Value};
 
 const FORM: &str = "mirrorc::form::";
 
-/// The address of the `Shape` of the C++ type `cpp`.
+/// Returns the expression for the address of the `Shape` of the C++ type `cpp`.
 pub fn shape(group: &HeaderGroup, cpp: &str, ty: &Type) -> String {
     match ty {
         Type::Scalar { .. } => format!("mirrorc::tables::shape<{cpp}>"),
@@ -13,8 +13,9 @@ pub fn shape(group: &HeaderGroup, cpp: &str, ty: &Type) -> String {
     }
 }
 
-/// The form of `ty`, if compiling its shape takes long enough that a module should do it once.
-pub fn costly(group: &HeaderGroup, ty: &Type) -> Option<String> {
+/// Returns the form of `ty`, if its shape is slow enough to compile that a module should do it
+/// once.
+pub fn form_if_costly(group: &HeaderGroup, ty: &Type) -> Option<String> {
     match ty {
         Type::Scalar { .. } | Type::Enum { .. } | Type::Struct { .. } => None,
         // Their forms depend on how they are passed, and on the back end.
@@ -23,7 +24,7 @@ pub fn costly(group: &HeaderGroup, ty: &Type) -> Option<String> {
     }
 }
 
-/// The `Pass` of a parameter or a result.
+/// Returns the `mirrorc::form::Pass` of a parameter or a result.
 pub fn pass(group: &HeaderGroup, Value { ty, cpp, passing, is_move_only, .. }: &Value) -> String {
     let reference = match passing {
         Passing::Value if matches!(ty, Type::Scalar { .. }) => return format!("{FORM}Pass<{cpp}>"),
@@ -46,7 +47,7 @@ fn form(group: &HeaderGroup, ty: &Type) -> String {
         Type::Scalar { .. } => format!("{FORM}Scalar"),
         Type::String { view: false } => format!("{FORM}String"),
         Type::String { view: true } => format!("{FORM}StringView"),
-        Type::Enum { name } => format!("{FORM}{}Enum", reach(group, name)),
+        Type::Enum { name } => format!("{FORM}{}Enum", foreign_prefix(group, name)),
         Type::Struct { name } => record(group, name),
         Type::Object { name, ownership, .. } => handle(*ownership, &record(group, name)),
         Type::Pointer { element, ownership, .. } => handle(*ownership, &indirect(group, element)),
@@ -69,7 +70,8 @@ fn form(group: &HeaderGroup, ty: &Type) -> String {
     }
 }
 
-/// Behind a pointer or a reference, where an opaque type may be incomplete.
+/// Returns the form of a type behind a pointer or a reference, where an opaque type may be
+/// incomplete.
 fn indirect(group: &HeaderGroup, ty: &Type) -> String {
     match ty {
         Type::Opaque { .. } => format!("{FORM}Unknown"),
@@ -77,13 +79,13 @@ fn indirect(group: &HeaderGroup, ty: &Type) -> String {
     }
 }
 
-fn reach(group: &HeaderGroup, name: &ReflectedName) -> &'static str {
+fn foreign_prefix(group: &HeaderGroup, name: &ReflectedName) -> &'static str {
     if group.find(name).is_some_and(|def| group.links_to(def)) { "" } else { "Foreign" }
 }
 
 fn record(group: &HeaderGroup, name: &ReflectedName) -> String {
     let copying = if group.find(name).is_none_or(TypeDef::may_copy) { "" } else { "NoCopy" };
-    format!("{FORM}{copying}{}Struct", reach(group, name))
+    format!("{FORM}{copying}{}Struct", foreign_prefix(group, name))
 }
 
 fn handle(ownership: Ownership, target: &str) -> String {

@@ -1,11 +1,12 @@
-//! What generated C++ needs for the library of a `[[bind]]`.
+//! The generated C++ that is specific to the library of a `[[bind]]`.
 
 use super::fields::EMPTY;
 use crate::{GeneratedFile, header_group::HeaderGroup, put, start_from};
 use mirrorc_model::library::{Library, macro_member, scope_tag};
 use mirrorc_model::{Header, Model, TypeDef};
 
-/// `<Scope>.bind.h` for each, which generated code includes as it would a marked header.
+/// Makes a `<Scope>.bind.h` for each library. Generated code includes it as it would a marked
+/// header.
 pub fn headers(model: &Model) -> Vec<GeneratedFile> {
     let header = |(module, header, library): (_, &Header, &Library)| {
         let mut out = start_from(&library.includes.join(" and "));
@@ -25,14 +26,15 @@ pub fn headers(model: &Model) -> Vec<GeneratedFile> {
     model.libraries().map(header).collect()
 }
 
-/// The initialiser of `Type::real_`. A class of a library has no `GENERATED_BODY()` to say what it
-/// really is, so RTTI is asked about each class that derives from it.
+/// Returns the initialiser of `Type::real_`. A library's class has no `GENERATED_BODY()` to report
+/// its dynamic type, so the generated code tests each derived class with RTTI.
 pub fn real_type(group: &HeaderGroup, def: &TypeDef) -> String {
     if !def.polymorphic {
         return EMPTY.to_owned();
     }
     let is_library = group.headers.iter().any(|it| it.path == def.header && it.library.is_some());
-    // C++ defines a class after its bases, so in reverse each comes before them.
+    // C++ defines a class after its bases, so in reverse order the most derived class is tested
+    // first.
     let derived = group.types.iter().rev().filter(|it| is_library && derives(group, it, def));
     let derived: String = derived.map(|it| format!(", {}", it.cpp)).collect();
     match derived.is_empty() {

@@ -1,4 +1,5 @@
-//! For the emitters that write C++. Their code knows the type that it describes as `MirrorcType`.
+//! Helpers for the back ends that write C++. Generated code names the type that it describes
+//! `MirrorcType`.
 
 pub mod confirm;
 mod conversions;
@@ -13,7 +14,7 @@ pub mod thunk;
 use crate::{Writer, put};
 use mirrorc_model::{Function, Property, Receiver, Storage, Value};
 
-/// `path` may bring its own quotes or angle brackets.
+/// Writes an `#include`. `path` may have its own quotes or angle brackets.
 pub fn include(out: &mut Writer, path: &str) {
     if path.starts_with(['<', '"']) {
         put!(out, "#include {path}");
@@ -22,8 +23,8 @@ pub fn include(out: &mut Writer, path: &str) {
     }
 }
 
-/// Writes `code` where no macro with a name such as `new` or `min` can change it. The user's headers
-/// must be included before, since their own code may want those macros.
+/// Writes `code` with macros such as `new` and `min` undefined. The user's headers must be included
+/// before it, since they may need those macros.
 pub fn without_macros(out: &mut Writer, code: impl FnOnce(&mut Writer)) {
     out.gap();
     out.line("#include <mirrorc/detail/hide_macros.h>");
@@ -34,7 +35,7 @@ pub fn without_macros(out: &mut Writer, code: impl FnOnce(&mut Writer)) {
     out.gap();
 }
 
-/// What follows the parameters of a function, each with a space before it.
+/// Returns the qualifiers that follow a function's parameters, each with a space before it.
 pub fn qualifiers(function: &Function) -> String {
     let all = [
         (" const", function.receiver == Receiver::Const),
@@ -44,7 +45,8 @@ pub fn qualifiers(function: &Function) -> String {
     all.into_iter().filter(|(_, holds)| *holds).map(|(text, _)| text).collect()
 }
 
-/// The type as its declaration has it. The alias lets any type stand before a name.
+/// Spells the type as it is declared. A function or array type is wrapped in an alias, so that a
+/// name can follow it.
 pub fn spelled(Value { cpp, passing, .. }: &Value) -> String {
     let cpp = match cpp.as_str().contains(['(', '[']) {
         true => format!("std::enable_if_t<true, {cpp}>"),
@@ -53,7 +55,7 @@ pub fn spelled(Value { cpp, passing, .. }: &Value) -> String {
     cpp + passing.suffix()
 }
 
-/// A function type without qualifiers, such as `float(int, bool)`.
+/// Spells a function type without qualifiers, such as `float(int, bool)`.
 fn function_type<'a>(
     result: Option<&Value>,
     parameters: impl Iterator<Item = &'a Value>,
@@ -63,7 +65,8 @@ fn function_type<'a>(
     format!("{result}({})", parameters.join(", "))
 }
 
-/// What calls exactly this overload of the function `qualified`, on `object` unless it is static.
+/// Returns an expression that selects exactly this overload of the function `qualified`, on
+/// `object` unless it is static.
 fn exact_callee(
     function: &Function,
     (result, parameters): (&str, &[String]),
@@ -91,7 +94,7 @@ pub fn cpp_type(property: &Property) -> String {
 
 pub fn offset(property: &Property) -> String {
     match property.storage {
-        // The runtime reaches a bit-field through its accessors, so this only informs.
+        // The runtime uses a bit-field's accessors, so its offset is only for information.
         Storage::BitField { .. } | Storage::Stub { .. } => property.offset.to_string(),
         Storage::Computed { .. } | Storage::Static { .. } => "0".to_owned(),
         Storage::Field | Storage::Unaligned | Storage::Reinterpreted { .. } => {

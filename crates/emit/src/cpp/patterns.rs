@@ -37,8 +37,8 @@ pub fn pattern(group: &HeaderGroup, ty: &Type) -> String {
     }
 }
 
-/// Spells a tuple, a variant or a converted type, whose form and pattern have the same name in
-/// their own `namespace`s.
+/// Spells a tuple, a variant or a converted type. Their forms and their patterns have the same
+/// names, and differ only in `namespace`.
 pub(super) fn standard(namespace: &str, ty: &Type, of: &dyn Fn(&Type) -> String) -> String {
     let all = |parts: Vec<&Type>| parts.into_iter().map(of).collect::<Vec<_>>();
     let (name, parts) = match ty {
@@ -92,7 +92,8 @@ fn reflected(group: &HeaderGroup, name: &ReflectedName) -> String {
 }
 
 /// A handle whose `[[type]]` has a `target` needs no declaration of that class, and the model does
-/// not tell such a handle from a pointer. So a class of another header is compared by its name.
+/// not distinguish such a handle from a pointer. So a class of another header is compared by its
+/// name.
 fn target(group: &HeaderGroup, name: &ReflectedName) -> String {
     let Some(def) = group.find(name).filter(|def| def.public) else {
         return format!("{PARSED}Unbound");

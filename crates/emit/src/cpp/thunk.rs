@@ -1,8 +1,8 @@
 //! The thunk of a function, which is the one piece of generated code that calls it.
 //!
-//! Every thunk has the same signature, `mirrorc::detail::Thunk`. It is given the address of the
-//! object, of each argument and of the room for the result. Reflection, the C ABI, Luau and the
-//! bridge differ only in how they come by those addresses.
+//! Every thunk has the same signature, `mirrorc::detail::Thunk`. It receives the addresses of the
+//! object, of each argument and of the storage for the result. Reflection, the C ABI, Luau and the
+//! bridge differ only in how they obtain those addresses.
 //!
 //! A thunk is the member `thunk` of a struct, which also names the function's types: `argument_0`,
 //! `argument_1` and so on, and `returned`.
@@ -15,7 +15,7 @@ use mirrorc_model::{
     Type, Value,
 };
 
-/// What a thunk calls.
+/// The function or expression that a thunk calls.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Callee<'a> {
     /// The method of `MirrorcType` that has the function's name.
@@ -26,7 +26,7 @@ pub enum Callee<'a> {
     Free(&'a str),
     /// This expression, in which `self` is the object.
     Expression(&'a str),
-    /// This function, which is given the thunk's `object` and `result` before the arguments.
+    /// This function, which receives the thunk's `object` and `result` before the arguments.
     Factory(&'a str),
 }
 
@@ -57,8 +57,8 @@ impl Thunk<'_> {
         out.block(self.head(), "}", |out| self.body(out));
     }
 
-    /// Writes the table of parameters in the struct `scope`, after its [`Self::members`]. Gives the
-    /// initialiser of the function's `mirrorc::Signature`.
+    /// Writes the table of parameters in the struct `scope`, after its [`Self::members`]. Returns
+    /// the initialiser of the function's `mirrorc::Signature`.
     pub fn signature(&self, out: &mut Writer, scope: &str) -> String {
         let parameters = self.function.parameters.iter().enumerate().map(|(index, parameter)| {
             let default = parameter.default.as_ref().map(|it| format!(", {}", text(it)));
@@ -93,7 +93,8 @@ impl Thunk<'_> {
             .braced()
     }
 
-    /// It is not a constructor's, and returns nothing, or a number or an enum by value.
+    /// Returns true if the callee is not a constructor, and returns nothing, or a number or an enum
+    /// by value.
     pub fn has_plain_result(&self) -> bool {
         let is_plain = |result: &Value| {
             result.passing == Passing::Value
@@ -102,8 +103,8 @@ impl Thunk<'_> {
         !self.constructs() && self.function.result.as_ref().is_none_or(is_plain)
     }
 
-    /// Whether the result of a call with `count` arguments may refer to a default argument. The
-    /// thunk then lets its caller copy the result before the default arguments are destroyed.
+    /// Returns true if the result of a call with `count` arguments may refer to a default argument.
+    /// The thunk then lets its caller copy the result before the default arguments are destroyed.
     pub fn may_refer_to_defaults(&self, count: usize) -> bool {
         count < self.function.parameters.len() && !self.constructs() && !self.has_plain_result()
     }
@@ -135,7 +136,7 @@ impl Thunk<'_> {
         }
         let has_va_list = |it: &Parameter| it.has_conversion(&Conversion::VaList);
         if let Some(index) = self.function.parameters.iter().position(has_va_list) {
-            let text = conversions::given(index);
+            let text = conversions::thunk_argument(index);
             let open = format!("mirrorc::library::with_text({text}, [&](std::va_list list) {{");
             return out.block(open, "});", |out| self.calls(out));
         }
@@ -158,7 +159,7 @@ impl Thunk<'_> {
         }
     }
 
-    /// The statement of a function that stands for a use of a variable.
+    /// Writes the statement of an accessor, which reads or assigns a variable.
     fn access(&self, out: &mut Writer) {
         let variable = self.spelled_callee(0);
         match self.function.result.as_ref().map(|result| result.passing) {
@@ -204,7 +205,7 @@ impl Thunk<'_> {
         }
     }
 
-    /// The result of the function, if this is a form that converts it.
+    /// Returns the conversion of the declared result, if this is a script form that has one.
     fn returned(&self) -> Option<&Returned> {
         match &self.function.stand_in {
             Some(StandIn::Call(returned)) => returned.as_deref(),
@@ -212,7 +213,7 @@ impl Thunk<'_> {
         }
     }
 
-    /// The expression of a form of `operator<=>`.
+    /// Returns the expression of a comparison that is derived from `operator<=>`.
     fn comparison(&self, arguments: &[String]) -> Option<String> {
         let sign = self.function.name.strip_prefix("operator")?;
         Some(match (self.function.stand_in.as_ref()?, self.callee, arguments) {

@@ -1,5 +1,5 @@
-//! Says in words all that a caller of a table relies on. Bindings and library each carry this
-//! text and its checksum, so that a mismatch can be named.
+//! Describes, as text, everything that a caller of a table relies on. The bindings and the library
+//! each contain this text and its checksum, so that an error can say where they differ.
 
 use super::{AbiCall, AbiEntry, AbiEntryKind, AbiResult, AbiTableOwner, Action};
 use crate::{Crossing, Semantics, Wire};
@@ -31,7 +31,7 @@ pub fn text(name: &str, subject: AbiTableOwner, entries: &[AbiEntry]) -> String 
             AbiEntryKind::Upcast(base) => line(format_args!("base {}", base.name)),
             AbiEntryKind::Address(_) => line(format_args!("{}", entry.name)),
             AbiEntryKind::Call(call) => line(format_args!("{}", signature(&entry.name, call))),
-            // They follow from the calls.
+            // These entries are implied by the calls.
             AbiEntryKind::Type | AbiEntryKind::FieldShape(_) | AbiEntryKind::ValueShape(_) => {}
         }
     }

@@ -1,5 +1,5 @@
-//! A plan as flat C functions. The C++ that defines them, the C header and each language that
-//! calls them print the same [`AbiTable`]s, so they agree by construction.
+//! Lays out a plan as flat C functions. The C++ that defines them, the C header and each language
+//! that calls them are printed from the same [`AbiTable`]s, so they cannot disagree.
 
 mod manifest;
 pub mod names;
@@ -15,7 +15,7 @@ use crate::{
 };
 use mirrorc_model::{Item, Model, Passing, Receiver, Scalar, TypeDef};
 
-/// What the C functions of `plan` leave out.
+/// Returns the members that the C functions of `plan` leave out.
 pub fn coverage(model: &Model, plan: &Plan) -> Coverage {
     Coverage::new(model, plan, plan.skipped.clone(), |item| {
         let Item::Constructor(def, _) = item else { return None };
@@ -26,7 +26,7 @@ pub fn coverage(model: &Model, plan: &Plan) -> Coverage {
 
 /// The functions of one type, or the free functions of one header.
 pub struct AbiTable<'a> {
-    /// Unique in its module.
+    /// Its name, which is unique in its module.
     pub name: String,
     pub module: &'a str,
     pub stem: &'a str,
@@ -44,28 +44,30 @@ pub enum AbiTableOwner<'a> {
 }
 
 pub struct AbiEntry<'a> {
-    /// Unique in its table. It is an identifier, though it may be a keyword.
+    /// Its name, which is unique in its table. It is an identifier, though it may be a keyword.
     pub name: String,
     pub symbol: String,
     pub kind: AbiEntryKind<'a>,
 }
 
 pub enum AbiEntryKind<'a> {
-    /// `const mirrorc_shape* (void)`, of the class itself.
+    /// A `const mirrorc_shape* (void)` that returns the shape of the class.
     Type,
-    /// The same, of a boxed property.
+    /// Such a function for a boxed property.
     FieldShape(&'a BoundField<'a>),
-    /// The same, of a function's boxed parameter or result.
+    /// Such a function for a function's boxed parameter or result.
     ValueShape(&'a mirrorc_model::Value),
-    /// `Base* (T*)`.
+    /// A `Base* (T*)` that casts to this base.
     Upcast(&'a TypeDef),
-    /// `void* (void)`, of the variable that the next entry reads. It holds for good.
+    /// A `void* (void)` that returns the address of the variable that the next entry reads. The
+    /// address never changes.
     Address(Action<'a>),
     Call(AbiCall<'a>),
 }
 
-/// It returns an error or null. It takes the object, if any, then a constructor's script if the
-/// class is scriptable, then the arguments, and last the address of the result, if any.
+/// A C function that returns an error or null. Its parameters are the object, if any, then a
+/// constructor's script if the class is scriptable, then the arguments, and last the address of the
+/// result, if any.
 pub struct AbiCall<'a> {
     pub action: Action<'a>,
     pub receiver: Receiver,
@@ -78,31 +80,33 @@ pub struct AbiCall<'a> {
     pub reentry: Reentry,
 }
 
-/// How a script may come to run while a call is under way, as far as the signatures tell.
+/// Says whether a script may run during a call, as far as the signatures tell.
 #[derive(Clone, Copy, Default)]
 pub struct Reentry {
-    /// The object or an argument leads to a script.
+    /// The object or an argument may call a script.
     pub is_possible: bool,
-    /// It is handed a callback, which it may call while it walks its object's containers.
+    /// The function takes a callback, which it may call while it iterates over its object's
+    /// containers.
     pub walks: bool,
-    /// It may free what such a function of its class is walking.
+    /// The function may free something that such a function of its class is iterating over.
     pub spoils_walks: bool,
 }
 
 #[derive(Clone, Copy)]
 pub enum Action<'a> {
-    /// By a marked constructor, or else the default one.
+    /// Creates an object with a marked constructor, or else with the default one.
     Construct(Option<&'a BoundMethod<'a>>),
     Copy,
     Delete,
-    /// Of an object that was made with a script.
+    /// Deletes an object that was created with a script.
     DeleteScripted,
     Get(&'a BoundField<'a>),
     Set(&'a BoundField<'a>),
     Method(&'a BoundMethod<'a>),
     /// Calls a virtual function of any object.
     Virtual(&'a BoundOverride<'a>),
-    /// Calls C++'s own version of it, on an object that was made with a script.
+    /// Calls the C++ implementation of a virtual function, on an object that was created with a
+    /// script.
     Base(&'a BoundOverride<'a>),
     Free(&'a BoundExport<'a>),
 }
@@ -114,7 +118,7 @@ pub enum AbiResult<'a> {
     Made(Wire<'a>),
 }
 
-/// The C type of an argument, or what the pointer to a result points to.
+/// The C type of an argument, or the type that the pointer to a result points to.
 #[derive(Clone, Copy)]
 pub enum CType<'a> {
     Number(Scalar),
@@ -145,7 +149,7 @@ impl<'a> Crossing<'a> {
         }
     }
 
-    /// As an argument, it is left in whatever state a move leaves it in.
+    /// Returns true if the callee may move from this argument.
     pub fn is_moved(&self) -> bool {
         match (self.wire, self.passing) {
             (Wire::Object(def), Passing::Value) => !def.may_copy(),
@@ -173,18 +177,20 @@ impl<'a> AbiResult<'a> {
 }
 
 impl BoundMethod<'_> {
-    /// How it gives a number or a value struct that all threads share, if it reads one.
+    /// If it reads a number or a value struct that all threads share, this returns how it passes
+    /// the result.
     fn shared_bytes(&self) -> Option<Passing> {
         let result = self.result.filter(|_| self.function.reads_shared_variable)?;
         matches!(result.wire, Wire::Number(_) | Wire::Plain(_)).then_some(result.passing)
     }
 
-    /// It reads a variable that a caller may also reach at its [`AbiEntryKind::Address`].
+    /// Returns true if it reads a variable that a caller may also access through an
+    /// [`AbiEntryKind::Address`].
     pub fn has_address(&self) -> bool {
         self.shared_bytes().is_some_and(|passing| passing != Passing::Value)
     }
 
-    /// It gives the same number each time.
+    /// Returns true if it returns the same value each time.
     pub fn is_constant(&self) -> bool {
         self.shared_bytes() == Some(Passing::Value)
     }
@@ -217,7 +223,7 @@ impl<'a> AbiTable<'a> {
         })
     }
 
-    /// The fields whose offsets the library tells, in the order that it does.
+    /// Returns the fields whose offsets the library reports, in the order in which it does.
     pub fn placed(&self) -> impl Iterator<Item = &'a BoundField<'a>> + use<'a> {
         let fields = self.class().into_iter().flat_map(|class| &class.fields);
         fields.filter(|field| !field.property.is_indirect())

@@ -4,14 +4,15 @@
 //! type     = "mc_" mangled-name                    mc_Game_FBin
 //! function = type "_" entry
 //! entry    = "new" [version] [with] | "new_copy" | "delete" ["_scripted"] | "typeid"
-//!          | "as_" mangled-name | ("get_" | "set_" | "shape_") property
+//!          | "as_" mangled-name | ("get_" | "set_" | "shape_" | "address_") property
 //!          | ["base_" | "virtual_"] method [version] [with]
 //!          | "shape_" entry ("_result" | "_p" position)
 //! version  = "_v" number                           the second overload is _v2
 //! with     = "_with" count                         fewer arguments than it has parameters
 //! ```
 //!
-//! Mangling is [`Symbol`]'s. A name that is one of the words above has `$` added first.
+//! Names are mangled as by [`Symbol`]. A C++ name that is one of `WORDS` first gets a `$`
+//! appended.
 
 use mirrorc_model::{Symbol, TypeDef};
 
@@ -56,7 +57,7 @@ pub fn mangled<'a>(segments: impl IntoIterator<Item = &'a str>) -> String {
     extended("", segments)
 }
 
-/// `prefix`, which is empty or ends in an underscore, and then the mangled name.
+/// Appends the mangled name to `prefix`, which is empty or ends in an underscore.
 fn extended<'a>(prefix: &str, segments: impl IntoIterator<Item = &'a str>) -> String {
     let mut name = String::with_capacity(64);
     name.push_str(prefix);
@@ -68,7 +69,8 @@ fn extended<'a>(prefix: &str, segments: impl IntoIterator<Item = &'a str>) -> St
         if is_plain && !is_word {
             name.push_str(segment);
         } else {
-            // After a first segment, a leading underscore is written so that no `__` can arise.
+            // `Symbol` escapes a leading underscore only after the first segment, so this mangles
+            // with a dummy one. No `__` can then arise.
             let guarded = format!("{segment}{}", if is_word { "$" } else { "" });
             name.push_str(&Symbol::from_segments(["mc", &guarded]).as_str()["mc_".len()..]);
         }
@@ -80,12 +82,12 @@ pub fn of_type(def: &TypeDef) -> String {
     extended("mc_", def.name.segments())
 }
 
-/// `verb` is `get`, `set` or `shape`.
+/// Names an entry of a property. `verb` is `get`, `set`, `shape` or `address`.
 pub fn of_property(verb: &str, property: &str) -> String {
     [verb, "_", &mangled([property])].concat()
 }
 
-/// Of the parameter at `index`, or else of the result.
+/// Names the entry for the shape of the parameter at `index`, or else of the result.
 pub fn of_shape(call: &str, index: Option<usize>) -> String {
     match index {
         Some(index) => format!("shape_{call}_p{}", index + 1),
@@ -93,13 +95,13 @@ pub fn of_shape(call: &str, index: Option<usize>) -> String {
     }
 }
 
-/// `+` for `operator+`, and `bool` for `operator bool`.
+/// Returns `+` for `operator+`, `bool` for `operator bool`, and `None` for an ordinary function.
 pub fn operator(function: &str) -> Option<&str> {
     let rest = function.strip_prefix("operator")?;
     rest.starts_with(|c: char| !c.is_alphanumeric() && c != '_').then(|| rest.trim())
 }
 
-/// A function's name as an identifier: `OperatorPlus` for `operator+`.
+/// Makes a function's name an identifier, such as `OperatorPlus` for `operator+`.
 pub fn identifier(function: &str) -> String {
     let Some(sign) = operator(function) else { return function.to_owned() };
     match OPERATORS.iter().find(|(known, _)| *known == sign) {

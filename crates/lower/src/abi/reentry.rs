@@ -1,4 +1,5 @@
-//! Which calls may run a script, which could then destroy what they are using.
+//! Finds the calls that may run a script, which could then destroy an object that the call is
+//! using.
 
 use super::{AbiCall, AbiEntryKind, AbiTable, Action, Reentry};
 use crate::{BoundClass, BoundMethod, Plan, Wire};
@@ -28,8 +29,9 @@ fn of_call(
 ) -> Reentry {
     let receiver = class.filter(|_| call.receiver != Receiver::None);
     let is_possible = receiver.is_some_and(|it| plan.types.is_reentrant(it.def))
-        || call.arguments.iter().any(|it| plan.types.leads_to_script(it.crossing.ty));
-    // Any script can reach a component through its world, whatever leads to that script.
+        || call.arguments.iter().any(|it| plan.types.may_call_script(it.crossing.ty));
+    // Any script can access a component through its world, so a call that uses one is at risk from
+    // every script.
     let is_component = |def: &TypeDef| def.metadata.has(keys::COMPONENT);
     let passes_component = call.arguments.iter().any(|it| {
         matches!(it.crossing.wire, Wire::Object(def) | Wire::Pointer { target: Some(def), .. } if is_component(def))

@@ -12,7 +12,7 @@ use mirrorc_model::{Passing, Receiver, TypeDef};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
-/// Enums, then classes, then free functions.
+/// Returns the tables of the enums, then of the classes, then of the free functions.
 pub fn tables<'a>(plan: &'a Plan<'a>) -> Vec<AbiTable<'a>> {
     let of_type = |def: &'a TypeDef, subject, entries| {
         let stem = def.header.file_stem().unwrap_or_default();
@@ -73,7 +73,7 @@ fn bare(action: Action<'_>, receiver: Receiver) -> AbiCall<'_> {
     }
 }
 
-/// `ordinal` tells it from the earlier functions of its name.
+/// `ordinal` distinguishes the method from earlier functions of the same name.
 fn name_of(method: &BoundMethod, ordinal: usize) -> String {
     let name = &method.function.name;
     match method.function.accessor {
@@ -185,7 +185,8 @@ impl<'a> Entries<'a> {
         let get = bare(Action::Get(field), Receiver::Const);
         self.push(name("get"), AbiEntryKind::Call(AbiCall { result, fast, ..get }));
 
-        // A box that has an address is assigned through its shape.
+        // A boxed property that has an address needs no setter, because scripts assign it through
+        // its shape.
         if field.assignable && (!boxed || property.is_indirect()) {
             let passing = if boxed { Passing::Value } else { Passing::ConstReference };
             let crossing = Crossing { passing, ..crossing };
@@ -207,7 +208,8 @@ impl<'a> Entries<'a> {
         }
     }
 
-    /// One entry for each count of arguments, since only the compiler knows the defaults.
+    /// Adds one entry for each number of arguments, since only the compiler knows the default
+    /// values.
     fn function(
         &mut self,
         name: &str,
@@ -226,7 +228,8 @@ impl<'a> Entries<'a> {
         }
     }
 
-    /// A script that overrides a function is given its strings as they are, so they need shapes.
+    /// Adds the shapes of boxed values. `of_text` adds those of strings too, because a script that
+    /// overrides a function receives its strings unconverted.
     fn shapes(&mut self, name: &str, method: &'a BoundMethod<'a>, of_text: bool) {
         let function = method.function;
         let parameters = function.parameters.iter().zip(&method.parameters).zip(0..);

@@ -1,11 +1,12 @@
-//! The members of a host's class, which have one name each.
+//! Chooses the members of a hosted class. A host has no overloads, so each name has one member.
 
-use super::{HostSurface, signals, values::Life};
+use super::{HostSurface, signals, values::ValueLifetime};
 use crate::{BoundClass, BoundField, BoundMethod, Skip, SkipEffect, SkipReason};
 use mirrorc_model::{Type, TypeDef};
 use rustc_hash::FxHashMap;
 
-/// A class of the host. It has the members of each base but its parent, with their owners.
+/// A class as the host sees it. It inherits from its parent, and has the members of its other bases
+/// as its own. Each member is paired with the class that declares it.
 #[derive(Default)]
 pub struct Hosted<'a> {
     pub parent: Option<&'a TypeDef>,
@@ -14,16 +15,16 @@ pub struct Hosted<'a> {
     pub signals: Vec<(&'a TypeDef, &'a BoundMethod<'a>)>,
     /// The properties that are events, which are signals too.
     pub events: Vec<(&'a TypeDef, &'a BoundField<'a>)>,
-    /// Those declared in it, and those that its members use.
+    /// The enums that are declared in it, and those that its members use.
     pub enums: Vec<&'a TypeDef>,
     /// The engine's callbacks that neither it nor a base has marked.
     pub unmarked: Vec<&'static str>,
-    /// The signature of each virtual function of the engine's that one of `methods` overrides.
+    /// The signature of each of the engine's virtual functions that one of `methods` overrides.
     pub overrides: FxHashMap<&'a str, String>,
 }
 
 impl<'a> Hosted<'a> {
-    /// Of its properties, parameters and results.
+    /// Returns the types of its properties, parameters and results.
     pub fn types(&self) -> impl Iterator<Item = &'a Type> {
         let calls = self.methods.iter().chain(&self.signals).map(|(_, method)| method);
         let passed =
@@ -55,7 +56,7 @@ impl<'a> HostSurface<'a> {
 
         let mut hosted = Hosted { parent: parent.map(|it| it.def), ..Hosted::default() };
         let mut taken = FxHashMap::default();
-        let chain = self.chain(class);
+        let chain = self.with_parents(class);
         let root = chain[chain.len() - 1].def;
         for above in &chain[1..] {
             let Hosted { fields, signals, events, .. } = &self.classes[&above.def.name];
@@ -95,7 +96,7 @@ impl<'a> HostSurface<'a> {
                 taken.get(name).map(|twin| SkipReason::MemberNameTaken { twin: twin.name.clone() });
             let (list, refusal) = match ty {
                 Type::Event { handler } => (&mut hosted.events, self.why_not_emitted(handler)),
-                _ => (&mut hosted.fields, self.why_not(ty, Life::Stored, &mut Vec::new())),
+                _ => (&mut hosted.fields, self.why_not(ty, ValueLifetime::Stored, &mut Vec::new())),
             };
             match twin.or(refusal) {
                 Some(reason) => {
@@ -122,7 +123,7 @@ impl<'a> HostSurface<'a> {
             let name = function.name.as_str();
             let mut bound = hosted.methods.iter().chain(&hosted.signals);
             let twin = bound.find(|(_, it)| it.function.name == name).map(|(owner, _)| *owner);
-            // A derived class's function hides it in C++ too.
+            // A derived class's function hides this one in C++ too, so that needs no warning.
             let derives = |twin: &TypeDef| {
                 let mut lineage = Vec::new();
                 self.plan.class(&twin.name).inspect(|twin| self.lineage(twin, &mut lineage));

@@ -1,4 +1,4 @@
-//! What the host of a game library sees of a plan: classes with one parent each.
+//! A plan as the host of a game library sees it: classes with one parent each.
 
 mod engine;
 mod godot;
@@ -25,9 +25,9 @@ pub struct HostSurface<'a> {
     pub defs: FxHashMap<&'a ReflectedName, &'a TypeDef>,
     hosted: FxHashSet<&'a ReflectedName>,
     pub classes: FxHashMap<&'a ReflectedName, Hosted<'a>>,
-    /// The types that are classes of the host, or give one their members.
+    /// The types that are classes of the host, or whose members such a class has.
     owners: FxHashSet<&'a str>,
-    /// The structs and enums that cross as values.
+    /// The structs and enums that are passed by value.
     copied: FxHashSet<&'a str>,
     pub skipped: Vec<Skip>,
 }
@@ -51,8 +51,8 @@ impl<'a> HostSurface<'a> {
         let hosted = surface.choose_classes();
         for class in hosted {
             let members = surface.members(class);
-            members.types().for_each(|ty| surface.copy(ty));
-            members.enums.iter().for_each(|def| surface.copy_type(&def.name));
+            members.types().for_each(|ty| surface.record_copied(ty));
+            members.enums.iter().for_each(|def| surface.record_copied_type(&def.name));
             surface.classes.insert(&class.def.name, members);
         }
         for export in &plan.exports {
@@ -65,7 +65,7 @@ impl<'a> HostSurface<'a> {
         }
         let own = plan.skipped.iter().filter(|skip| surface.owners.contains(skip.owner.as_str()));
         surface.skipped.extend(own.cloned());
-        // A base that several classes share was looked at for each.
+        // A base that several classes share was checked once for each, so duplicates are removed.
         let mut seen = FxHashSet::default();
         surface.skipped.retain(|skip| seen.insert((skip.sentence(), skip.span.start)));
         surface
@@ -75,7 +75,7 @@ impl<'a> HostSurface<'a> {
         Coverage::new(model, self.plan, self.skipped.clone(), |item| self.passes_over(item))
     }
 
-    /// Why it has no such item, where that is no cause for a warning.
+    /// Returns why the host lacks an item, if that deserves no warning.
     fn passes_over(&self, item: Item) -> Option<SkipReason> {
         let owner = item.owner();
         match item {
@@ -96,19 +96,19 @@ impl<'a> HostSurface<'a> {
         }
     }
 
-    /// Notes the structs and enums that a member's values hold.
-    fn copy(&mut self, ty: &'a Type) {
+    /// Records the structs and enums inside `ty` as passed by value.
+    fn record_copied(&mut self, ty: &'a Type) {
         if let Type::Struct { name } | Type::Enum { name } = ty {
-            self.copy_type(name);
+            self.record_copied_type(name);
         }
-        ty.children().into_iter().for_each(|child| self.copy(child));
+        ty.children().into_iter().for_each(|child| self.record_copied(child));
     }
 
-    fn copy_type(&mut self, name: &'a ReflectedName) {
+    fn record_copied_type(&mut self, name: &'a ReflectedName) {
         let def = self.defs.get(name).copied().filter(|_| !self.is_hosted(name));
         if let Some(def) = def.filter(|_| self.copied.insert(name.as_str())) {
-            def.properties.iter().for_each(|property| self.copy(&property.ty));
-            def.bases.iter().for_each(|base| self.copy_type(&base.name));
+            def.properties.iter().for_each(|property| self.record_copied(&property.ty));
+            def.bases.iter().for_each(|base| self.record_copied_type(&base.name));
         }
     }
 
@@ -131,16 +131,16 @@ impl<'a> HostSurface<'a> {
         self.bases(class).into_iter().find(|base| self.is_marked(base))
     }
 
-    /// Itself, then its parent and so on.
-    fn chain(&self, class: &'a BoundClass<'a>) -> Vec<&'a BoundClass<'a>> {
+    /// Returns the class, then its parent, and so on.
+    fn with_parents(&self, class: &'a BoundClass<'a>) -> Vec<&'a BoundClass<'a>> {
         std::iter::successors(Some(class), |class| self.parent(class)).collect()
     }
 
-    /// Parents come first.
+    /// Returns the classes that the host gets, with parents first.
     fn choose_classes(&mut self) -> Vec<&'a BoundClass<'a>> {
         let all = self.plan.classes.iter().filter(|it| self.defs.contains_key(&it.def.name));
         let marked = all.filter(|class| self.is_marked(class));
-        let mut chains: Vec<_> = marked.map(|class| self.chain(class)).collect();
+        let mut chains: Vec<_> = marked.map(|class| self.with_parents(class)).collect();
         chains.sort_by_key(Vec::len);
         let (mut names, mut chosen) = (FxHashMap::<_, &ReflectedName>::default(), Vec::new());
         for chain in chains {

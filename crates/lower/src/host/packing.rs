@@ -1,8 +1,8 @@
-//! Which values cross as a vector or a colour.
+//! Finds the values that are passed to a host as a vector or a colour.
 
 use mirrorc_model::{Property, Scalar, Storage, Type, TypeDef, keys};
 
-/// A value that starts with `count` numbers side by side.
+/// A value that starts with `count` contiguous numbers.
 #[derive(Clone, Copy)]
 pub struct Packing {
     pub is_color: bool,
@@ -11,7 +11,7 @@ pub struct Packing {
 }
 
 impl Packing {
-    /// A struct of `x, y[, z[, w]]` or `r, g, b[, a]`, in either case.
+    /// Recognises a struct of `x, y[, z[, w]]` or `r, g, b[, a]`, in upper or lower case.
     pub fn of_struct(def: &TypeDef) -> Option<Self> {
         let (scalar, count) = numbers(def)?;
         let spells = |letters: [&str; 4]| {
@@ -24,7 +24,7 @@ impl Packing {
         is_vector.then_some(Self { is_color: false, scalar, count })
     }
 
-    /// Of a `PROPERTY(Color)`. `def` is its struct, if it is one.
+    /// Recognises a `PROPERTY(Color)`. `def` is the property's struct, if it is one.
     pub fn of_color(property: &Property, def: Option<&TypeDef>) -> Option<Self> {
         let (scalar, count) = match &property.ty {
             _ if !property.metadata.has(keys::COLOR) => return None,
@@ -43,13 +43,15 @@ impl Packing {
         suits.then_some(Self { is_color: true, scalar, count })
     }
 
-    /// Its bytes are those of the table's value.
+    /// Returns true if its bytes are those of the value in the game's table, so that it needs no
+    /// conversion.
     pub fn is_exact(self) -> bool {
         !self.is_color || (self.scalar == Scalar::F32 && self.count == 4)
     }
 }
 
-/// If its properties are two to four numbers of one type, side by side from its start.
+/// Returns the type and count of the properties, if they are two to four contiguous numbers of one
+/// type at the start of the struct.
 fn numbers(def: &TypeDef) -> Option<(Scalar, u64)> {
     let &Type::Scalar { kind } = &def.properties.first()?.ty else { return None };
     let is_next = |(property, index): (&Property, u64)| {

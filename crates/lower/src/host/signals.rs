@@ -1,4 +1,4 @@
-//! Which functions can be signals.
+//! Decides which functions can be signals.
 
 use crate::SkipReason;
 use mirrorc_model::{Function, Receiver, TypeDef, TypeOrigin, keys};
@@ -16,7 +16,7 @@ pub fn why_not(def: &TypeDef, function: &Function) -> Option<SkipReason> {
     }
 }
 
-/// The signals that need a definition, whether or not the host sees them.
+/// Returns the signals that need a generated definition, whether or not the host sees them.
 pub fn signals_of(def: &TypeDef) -> impl Iterator<Item = &Function> {
     def.functions.iter().filter(|it| is_signal(it) && why_not(def, it).is_none())
 }

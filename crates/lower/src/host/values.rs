@@ -1,17 +1,18 @@
-//! Which values can cross the table. All but the engine's objects are copied.
+//! Decides which values can be passed through a game's table. All except the engine's objects are
+//! copied.
 
 use super::{HostSurface, Packing};
 use crate::{Culprit, SkipReason};
 use mirrorc_model::{Function, Ownership, Passing, ReflectedName, Type, TypeDef, Value};
 
-/// What reflection takes a `mirrorc::bridge::Object` to point to.
+/// The class that a `mirrorc::bridge::Object` points to, as far as reflection is concerned.
 pub const HOST_OBJECT: &str = "mirrorc::bridge::HostObject";
-/// The same for a value of the engine's own that C++ holds, such as a `mirrorc::gd::Variant`.
+/// That class for a handle to one of the engine's own values, such as a `mirrorc::gd::Variant`.
 pub const HOST_VALUE: &str = "mirrorc::bridge::HostValue";
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Life {
-    /// For the length of a call.
+pub enum ValueLifetime {
+    /// The value is used only for the length of a call.
     Passed,
     Stored,
 }
@@ -26,7 +27,7 @@ impl<'a> HostSurface<'a> {
         self.defs.get(name).copied()
     }
 
-    /// The first parameter that cannot cross, or else the result if that cannot.
+    /// Returns the first parameter that cannot be passed, or else the result if that cannot.
     pub(super) fn why_not_called(&self, function: &Function) -> Option<(Culprit, SkipReason)> {
         let passed = function.parameters.iter().enumerate().find_map(|(index, parameter)| {
             let reason = self.why_no_argument(&parameter.value)?;
@@ -36,7 +37,7 @@ impl<'a> HostSurface<'a> {
         passed.or_else(|| Some((Culprit::Result, returned()?)))
     }
 
-    /// Why an event with this handler cannot be a signal.
+    /// Returns why an event with this handler cannot be a signal.
     pub(super) fn why_not_emitted(&self, handler: &Type) -> Option<SkipReason> {
         let Type::Function { parameters, .. } = handler else { return None };
         parameters.iter().find_map(|value| self.why_no_argument(value))
@@ -47,21 +48,23 @@ impl<'a> HostSurface<'a> {
         changes.then_some(SkipReason::ChangesCopy).or_else(|| self.why_not_passed(value))
     }
 
-    /// It is a reference to one of the engine's objects.
+    /// Returns true if the value is a reference to one of the engine's objects.
     fn is_object(&self, value: &Value) -> bool {
         matches!(value.passing, Passing::Reference | Passing::ConstReference)
             && matches!(&value.ty, Type::Struct { name } if self.is_hosted(name))
     }
 
     fn why_not_passed(&self, value: &Value) -> Option<SkipReason> {
-        self.why_not(&value.ty, Life::Passed, &mut Vec::new()).filter(|_| !self.is_object(value))
+        self.why_not(&value.ty, ValueLifetime::Passed, &mut Vec::new())
+            .filter(|_| !self.is_object(value))
     }
 
-    /// `inside` lists the structs that are being looked into.
+    /// Returns why a type cannot be passed. `inside` lists the structs that have been entered,
+    /// which ends the recursion.
     pub(super) fn why_not(
         &self,
         ty: &Type,
-        life: Life,
+        lifetime: ValueLifetime,
         inside: &mut Vec<ReflectedName>,
     ) -> Option<SkipReason> {
         match ty {
@@ -70,9 +73,9 @@ impl<'a> HostSurface<'a> {
                 let specifier = self.engine.marked_by;
                 Some(SkipReason::PointerToUnhosted { name: name.clone(), specifier })
             }
-            Type::Object { name, ownership, .. } => match (ownership, life) {
-                (Ownership::Weak, _) | (Ownership::Borrowed, Life::Passed) => None,
-                (Ownership::Borrowed, Life::Stored) => {
+            Type::Object { name, ownership, .. } => match (ownership, lifetime) {
+                (Ownership::Weak, _) | (Ownership::Borrowed, ValueLifetime::Passed) => None,
+                (Ownership::Borrowed, ValueLifetime::Stored) => {
                     Some(SkipReason::MayDangle { name: name.clone() })
                 }
                 (Ownership::Unique | Ownership::Shared, _) => {
@@ -86,7 +89,7 @@ impl<'a> HostSurface<'a> {
             // The dictionary of a struct leaves its events out.
             Type::Event { .. } => None,
             _ => self.language.refuses(ty).or_else(|| {
-                ty.children().into_iter().find_map(|child| self.why_not(child, life, inside))
+                ty.children().into_iter().find_map(|child| self.why_not(child, lifetime, inside))
             }),
         }
     }
@@ -105,7 +108,7 @@ impl<'a> HostSurface<'a> {
         inside.push(name.clone());
         let mut shown = def.properties.iter().filter(|it| !self.language.hides(&it.metadata));
         let own = shown.find_map(|property| {
-            let reason = self.why_not(&property.ty, Life::Stored, inside)?;
+            let reason = self.why_not(&property.ty, ValueLifetime::Stored, inside)?;
             let property = format!("{name}::{}", property.name);
             Some(SkipReason::InProperty { property, reason: Box::new(reason) })
         });

@@ -1,4 +1,4 @@
-//! How Luau scripts call each function, and by which name.
+//! Decides how Luau scripts call each function, and by which name.
 
 use super::hooks;
 use super::operators::{self, OperatorBinding};
@@ -20,7 +20,7 @@ pub struct Callable<'p> {
     pub hook: Option<String>,
 }
 
-/// As the binder's `Method::Kind`.
+/// It has the same variants as the binder's `Method::Kind`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CallableKind {
     Member,
@@ -30,7 +30,7 @@ pub enum CallableKind {
     FreeOperator,
     Raw,
     RawStatic,
-    // These stand for a static field, a constant or a variable.
+    // These three access a static field, a constant or a variable.
     Getter,
     ConstantGetter,
     Setter,
@@ -45,7 +45,7 @@ impl CallableKind {
         matches!(self, Self::Getter | Self::ConstantGetter | Self::Setter)
     }
 
-    /// Of a function that is not a constructor.
+    /// Classifies a function that is not a constructor.
     fn of(function: &Function) -> Self {
         match (function.accessor, function.receiver) {
             (Some(Accessor::Read), _) => Self::Getter,
@@ -79,7 +79,7 @@ pub fn of_class<'p>(
     all
 }
 
-/// Whether a method of a class that is Luau's own `vector` is to be bound.
+/// Returns true if this method should be bound, for a class that is Luau's own `vector`.
 fn suits_vector(def: &TypeDef, function: &Function, skipped: &mut Vec<Skip>) -> bool {
     let is_own_or_number = |parameter: &Parameter| match &parameter.value.ty {
         Type::Struct { name } => *name == def.name,

@@ -1,4 +1,4 @@
-//! Which functions Luau scripts can hook, and by which ids.
+//! Decides which functions Luau scripts can hook, and by which ids.
 
 use super::Callable;
 use crate::{LanguageTypes, Skip, SkipEffect, SkipReason};

@@ -1,4 +1,4 @@
-//! What the plan leaves to Luau: names, operators, and the specifiers that only it reads.
+//! The decisions that only Luau needs: names, operators, and the specifiers that only it reads.
 
 mod callables;
 mod hooks;
@@ -14,7 +14,7 @@ use mirrorc_model::{Item, Model, Module, ReflectedName, TypeDef};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
-/// What scripts see of the modules that have bindings.
+/// The types and functions that Luau scripts see, in the modules that have bindings.
 pub struct LuauSurface<'p> {
     pub plan: &'p Plan<'p>,
     pub enums: Vec<&'p TypeDef>,
@@ -26,7 +26,7 @@ pub struct LuauSurface<'p> {
 }
 
 impl<'p> LuauSurface<'p> {
-    /// `carried` are the modules that some entry point opens.
+    /// `carried` lists the modules that some entry point opens.
     pub fn new(plan: &'p Plan<'p>, carried: impl Iterator<Item = &'p Module>) -> Self {
         let modules: FxHashSet<_> = carried.map(|module| module.name.as_str()).collect();
         let is_bound = |def: &TypeDef| modules.contains(def.module.as_str());
@@ -55,7 +55,7 @@ impl<'p> LuauSurface<'p> {
         }
     }
 
-    /// Whether some entry point opens the module of this type.
+    /// Returns true if some entry point opens the module of this type.
     pub fn binds(&self, def: &TypeDef) -> bool {
         self.modules.contains(def.module.as_str())
     }
@@ -64,19 +64,19 @@ impl<'p> LuauSurface<'p> {
         &self.callables[&class.def.name]
     }
 
-    /// Whether the binder gives the class a `new` that calls its default constructor.
+    /// Returns true if the binder gives the class a `new` that calls its default constructor.
     pub fn adds_new(&self, class: &BoundClass) -> bool {
-        let stands_in = |it: &Callable| match it.kind {
+        let replaces_new = |it: &Callable| match it.kind {
             CallableKind::Constructor => it.method.overload.required == 0,
             kind => kind.is_static() && it.name == "new",
         };
         let def = class.def;
         def.constructible
             && !def.never_constructed()
-            && !self.callables(class).iter().any(stands_in)
+            && !self.callables(class).iter().any(replaces_new)
     }
 
-    /// Whether the binder gives the class a `Clone` that calls its copy constructor.
+    /// Returns true if the binder gives the class a `Clone` that calls its copy constructor.
     pub fn adds_clone(&self, class: &BoundClass) -> bool {
         let has_own = self.plan.lineage(class.def).into_iter().any(|BoundClass { def, .. }| {
             def.functions.iter().any(|it| it.name == "Clone")
@@ -97,7 +97,7 @@ impl<'p> LuauSurface<'p> {
     }
 }
 
-/// The keys under which a script's table overrides functions.
+/// Returns the keys under which a script's table overrides functions.
 pub fn override_names<'p>(class: &BoundClass<'p>) -> BTreeSet<&'p str> {
     class.overrides.iter().map(|it| it.method.function.name.as_str()).collect()
 }

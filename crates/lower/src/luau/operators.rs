@@ -1,21 +1,22 @@
-//! Which C++ operators Luau has.
+//! Maps C++ operators to Luau's metamethods.
 
 use crate::{LanguageTypes, SkipReason, abi::names::operator};
 use mirrorc_model::{Function, Receiver, ReflectedName, Type};
 
-/// The binder looks it up where no member has the key.
+/// The name of a subscript operator. The binder calls it for a key that is not the name of a
+/// member.
 pub const SUBSCRIPT: &str = "[]";
 
 pub enum OperatorBinding {
     /// The function is not an operator.
     None,
     Metamethod(&'static str),
-    /// Luau works it out from another.
+    /// Luau derives it from another operator.
     Implied,
     Missing(SkipReason),
 }
 
-/// The classes among a function's parameters.
+/// Returns the classes among a function's parameters.
 pub fn operands(function: &Function) -> impl Iterator<Item = &ReflectedName> {
     function.parameters.iter().filter_map(|parameter| match &parameter.value.ty {
         Type::Struct { name } => Some(name),

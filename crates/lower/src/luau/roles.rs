@@ -1,9 +1,9 @@
-//! What each parameter of a function is to a Luau script.
+//! Decides how a Luau script passes or receives each parameter of a function.
 
 use crate::{BoundMethod, Direction, LanguageTypes, SkipReason};
 use mirrorc_model::{AdaptedKind, Function, LuauStack, Passing, Type, Value, keys};
 
-/// Its value is the letter by which the binder knows it.
+/// The role of a parameter. Each variant's value is the letter by which the binder knows it.
 #[derive(Clone, Copy, PartialEq)]
 #[repr(u8)]
 pub enum ParameterRole {

@@ -1,4 +1,5 @@
-//! What a language leaves out against its author's wish, or binds with less than was asked for.
+//! Records the members that a language leaves out although they are not hidden, or binds with fewer
+//! features than were asked for.
 
 mod phrase;
 mod reason;
@@ -15,17 +16,17 @@ use std::fmt;
 pub struct Skip {
     /// The reflected name of its type, or the `Class` of a free function.
     pub owner: String,
-    /// Empty if it is the type itself that is meant.
+    /// The member's name. It is empty if the type itself is meant.
     pub member: String,
     pub span: Span,
     pub effect: SkipEffect,
     pub reason: SkipReason,
     pub help: &'static str,
-    /// It needs no warning, since the check has given one or the project's policy expects it.
+    /// It needs no warning, since `check` has given one or the project's policy expects it.
     pub reported: bool,
 }
 
-/// What becomes of the type or the member.
+/// The consequence for the type or the member.
 #[derive(Clone, Debug)]
 pub enum SkipEffect {
     LeftOut(Language),
@@ -33,22 +34,22 @@ pub enum SkipEffect {
     LeftOutFor(Language, Culprit),
     /// No script language has it.
     LeftOutOfScripts,
-    /// A Broma file declares it, and the model does not hold it.
+    /// A Broma file declares it, but it is not in the model.
     LeftOutOfModel,
-    /// A type is not the value that its specifier asks for.
+    /// A type is used by reference, although its specifier asks for a value.
     HeldByReference(Language),
     LacksBase(Language, ReflectedName),
     NotOverridable(Language),
     NotHookable,
-    /// It is bound as it is written, which is likely a slip.
+    /// It is bound as it is written, which is probably a typo.
     Doubtful,
 }
 
-/// The value of a function that cannot cross.
+/// The parameter or result of a function that cannot be passed.
 #[derive(Clone, Debug)]
 pub enum Culprit {
     Parameter(String),
-    /// Counted from 1.
+    /// A parameter without a name, by its position from 1.
     UnnamedParameter(usize),
     Result,
 }
@@ -117,7 +118,7 @@ impl Skip {
         Self { help, ..self }
     }
 
-    /// The words that follow its name.
+    /// Returns the part of the warning that follows the member's name.
     pub fn message(&self) -> Phrase {
         let effect = match &self.effect {
             SkipEffect::LeftOut(language) => Phrase::plain(format!("is left out of {language}")),

@@ -1,9 +1,9 @@
-//! Words in which the names that vary from member to member are kept apart.
+//! A message whose fixed words are stored separately from the names in it.
 
 use std::fmt::{self, Display};
 
-/// It prints each name in backquotes. The audit puts members together whose phrases differ only in
-/// the names.
+/// A message that prints each name in backquotes. The audit groups the members whose phrases differ
+/// only in the names.
 #[derive(Clone, Debug, Default)]
 pub struct Phrase(Vec<PhrasePart>);
 
@@ -18,7 +18,7 @@ impl Phrase {
         Self::default().words(words)
     }
 
-    /// Each `{}` in `template` stands for the next of `names`.
+    /// Replaces each `{}` in `template` with the next of `names`.
     pub fn new(template: &str, names: &[&dyn Display]) -> Self {
         debug_assert_eq!(template.matches("{}").count(), names.len(), "{template}");
         let mut names = names.iter();
@@ -30,7 +30,7 @@ impl Phrase {
         phrase
     }
 
-    /// Of a text that an earlier stage has printed, with its names in backquotes.
+    /// Parses a message from an earlier stage, which has its names in backquotes.
     pub fn quoted(text: &str) -> Self {
         let part = |(index, piece): (usize, &str)| match index % 2 {
             0 => PhrasePart::Words(piece.to_owned()),
@@ -56,7 +56,7 @@ impl Phrase {
         })
     }
 
-    /// The words, with `...` for each name.
+    /// Returns the words, with `...` for each name.
     pub fn without_names(&self) -> String {
         let pieces = self.0.iter().map(|part| match part {
             PhrasePart::Words(words) => words,

@@ -1,4 +1,4 @@
-//! Every reason for which a script language goes without something, and the words for each.
+//! Every reason for which a script language leaves something out, and the message for each.
 
 use crate::Phrase;
 use mirrorc_model::{CppSpelling, Flag, ReflectedName, SpecifierKey, Valued};
@@ -14,7 +14,7 @@ pub enum SkipReason {
     OwnerSkipped { owner: String },
     Broma { reason: String },
 
-    // No language can take the value.
+    // No language can pass the value.
     Opaque { cpp: CppSpelling },
     NotReflected { name: ReflectedName },
     UsesHiddenType { name: ReflectedName },
@@ -41,7 +41,7 @@ pub enum SkipReason {
     HasScriptForm,
     PrivateToBase,
 
-    // C# and the C ABI.
+    // These apply to C# and the C ABI.
     AdaptedOnlyInLuau { cpp: CppSpelling },
     NestedNull,
     TooManyDelegateParameters,
@@ -49,7 +49,7 @@ pub enum SkipReason {
     SameName,
     SameSignature,
 
-    // Luau.
+    // These apply to Luau.
     NoLuauEntryPoint,
     OnlyForParameters { cpp: CppSpelling },
     OnlyForResults { cpp: CppSpelling },
@@ -67,7 +67,7 @@ pub enum SkipReason {
     NoSuchOperator,
     SharedHookId,
 
-    // A host's table.
+    // These apply to the host of a game library.
     NotUsedByHost,
     OwnerIsCopied,
     FreeFunction,
@@ -93,7 +93,7 @@ pub enum SkipReason {
     NoGeneratedCode { name: ReflectedName },
     InProperty { property: String, reason: Box<SkipReason> },
 
-    // Godot.
+    // These apply to Godot.
     BadGodotName { name: String },
     GodotHasClass { name: String },
     GodotBaseDiffers { own: String, base: ReflectedName, inherited: String },

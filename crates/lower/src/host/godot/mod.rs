@@ -1,4 +1,4 @@
-//! What Godot asks of a class, beyond what every host does.
+//! Godot's rules for a class, beyond those of every host.
 
 mod native;
 mod types;
@@ -12,7 +12,7 @@ use mirrorc_model::{Function, Model, TypeDef, keys};
 use mirrorc_specifiers::closest;
 use rustc_hash::FxHashSet;
 
-/// What a class extends if no `GodotClass` says.
+/// The class that is extended if there is no `GodotClass`.
 pub const DEFAULT_GODOT_CLASS: &str = "RefCounted";
 
 pub const ENGINE: HostRules = HostRules {
@@ -62,10 +62,11 @@ fn refuses_method(
     (!declared.is_overridden_by(function, surface)).then(expected)
 }
 
-/// Each name that looks like a slip. It is bound all the same, since it may be meant.
+/// Returns a warning for each name that looks like a typo. Its member is still bound, since the
+/// name may be intended.
 pub fn godot_doubts(model: &Model, surface: &HostSurface) -> Vec<Skip> {
     let functions = model.types.iter().flat_map(|def| misspelt_overrides(def, surface));
-    // A base that several classes share is looked at for each.
+    // A base that several classes share is checked once for each, so duplicates are removed.
     let mut seen = FxHashSet::default();
     misspelt_classes(model).chain(functions).filter(|skip| seen.insert(skip.sentence())).collect()
 }

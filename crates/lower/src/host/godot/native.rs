@@ -9,7 +9,8 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     CLASSES.lines().filter_map(|line| line.split('\t').next())
 }
 
-/// The virtual functions of a class and then of its ancestors, as the build script writes them.
+/// Returns the virtual functions of a class and then of its ancestors, in the build script's
+/// format.
 pub fn virtuals(class: &str) -> Vec<&'static str> {
     static LINES: LazyLock<FxHashMap<&str, &str>> =
         LazyLock::new(|| CLASSES.lines().filter_map(|line| line.split_once('\t')).collect());

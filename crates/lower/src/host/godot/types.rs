@@ -1,6 +1,6 @@
-//! The types that Godot's description of itself names.
+//! The types that Godot's API description names.
 
-/// By their numbers in Godot. A `Variant` has the number of `null`.
+/// Godot's built-in types, in the order of their numbers. A `Variant` has the number of `null`.
 const BUILT_IN: &str = "Variant bool int float String Vector2 Vector2i Rect2 Rect2i Vector3 \
     Vector3i Transform2D Vector4 Vector4i Plane Quaternion AABB Basis Transform3D Projection Color \
     StringName NodePath RID Object Callable Signal Dictionary Array PackedByteArray \
@@ -9,9 +9,9 @@ const BUILT_IN: &str = "Variant bool int float String Vector2 Vector2i Rect2 Rec
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum GodotType<'a> {
-    /// Any of Godot's own types but an object.
+    /// Any of Godot's built-in types except an object.
     BuiltIn(&'a str),
-    /// Such as `Error` or `Node.ProcessMode`.
+    /// An enum, such as `Error` or `Node.ProcessMode`.
     Enum(&'a str),
     BitField,
     /// An array, with the name of its elements' type.
@@ -36,7 +36,7 @@ impl<'a> GodotType<'a> {
         }
     }
 
-    /// The built-in type in whose form a pointer call passes it.
+    /// Returns the built-in type as which a pointer call passes this one.
     pub fn passed_as(self) -> &'a str {
         match self {
             Self::BuiltIn(name) => name,
@@ -46,25 +46,27 @@ impl<'a> GodotType<'a> {
         }
     }
 
-    /// That type's number in Godot.
+    /// Returns Godot's number for the type that [`Self::passed_as`] names.
     pub fn number(self) -> usize {
         BUILT_IN.split(' ').position(|it| it == self.passed_as()).unwrap_or_default()
     }
 
-    /// The type that a `mirrorc::gd::Builtin` stands for. Its last argument is that type's number.
+    /// Returns the type that a `mirrorc::gd::Builtin` represents. The template's last argument is
+    /// that type's number.
     pub fn of_builtin(cpp: &str) -> Option<Self> {
         let arguments = cpp.trim_start_matches("const ").strip_prefix("mirrorc::gd::Builtin<")?;
         let number = arguments.strip_suffix('>')?.rsplit(' ').next()?.parse().ok()?;
         BUILT_IN.split(' ').nth(number).map(Self::BuiltIn)
     }
 
-    /// Whether this C++ type is one of Godot's that a game's table has too.
+    /// Returns true if this C++ type is one of Godot's vectors or its colour, which a game's table
+    /// has too.
     pub fn is_vector_in_cpp(cpp: &str) -> bool {
         let name = Self::of_builtin(cpp).map(Self::passed_as);
         name.is_some_and(|name| name.starts_with("Vector") || name == "Color")
     }
 
-    /// Whether it is a `mirrorc::gd::Builtin`, which holds nothing but numbers.
+    /// Returns true if it is a `mirrorc::gd::Builtin`, which contains only numbers.
     pub fn is_plain_struct(self) -> bool {
         matches!(self.number(), 5..=20 | 23)
     }

@@ -6,7 +6,7 @@ use crate::host::{HostSurface, Packing};
 use mirrorc_model::{Function, Receiver, Scalar, Type, Value};
 use mirrorc_specifiers::closest;
 
-/// The extension calls these in any class, so also in one whose base is not known here.
+/// The extension calls these in any class, even one whose base is not known here.
 const COMMON: [&str; 9] = [
     "_ready|0|void",
     "_enter_tree|0|void",
@@ -19,7 +19,7 @@ const COMMON: [&str; 9] = [
     "_notification|0|void|int what",
 ];
 
-/// Those of every object, which Godot's description leaves out.
+/// The virtual functions of every object, which Godot's API description omits.
 const OF_OBJECT: [&str; 7] = [
     "_get|0|Variant|StringName property",
     "_set|0|bool|StringName property|Variant value",
@@ -45,7 +45,7 @@ fn lines(class: &str) -> impl Iterator<Item = &'static str> {
     COMMON.into_iter().chain(OF_OBJECT).chain(native::virtuals(class))
 }
 
-/// The virtual function that `name` is very likely a slip for.
+/// Returns the virtual function of which `name` is very likely a misspelling.
 pub fn misspelt_as(class: &str, name: &str) -> Option<&'static str> {
     if !name.starts_with('_') {
         return None;
@@ -70,7 +70,8 @@ pub fn find(class: &str, name: &str) -> Option<GodotVirtual> {
     })
 }
 
-/// The names that can only be meant as overrides. A private `_get` may well be meant otherwise.
+/// Returns the names that can only be meant as overrides. Others, such as a private `_get`, may be
+/// ordinary functions.
 pub fn needing_markers(class: &str) -> Vec<&'static str> {
     let mut names: Vec<_> = COMMON.map(name_in).into();
     for name in native::virtuals(class).into_iter().map(name_in) {
@@ -82,8 +83,9 @@ pub fn needing_markers(class: &str) -> Vec<&'static str> {
 }
 
 impl GodotVirtual {
-    /// Its hash, the number of its result's type or else -1, those of its parameters' types, and
-    /// last the class of its result, if that is an object.
+    /// Encodes the signature for the host, separated by spaces: the hash, the number of the
+    /// result's type or -1, the numbers of the parameters' types, and last the result's class if it
+    /// is an object.
     pub fn for_the_host(&self) -> String {
         let result = self.result.map_or("-1".to_owned(), |ty| ty.number().to_string());
         let mut words = vec![self.hash.to_owned(), result];
@@ -94,7 +96,7 @@ impl GodotVirtual {
         words.join(" ")
     }
 
-    /// A declaration that overrides it.
+    /// Returns a C++ declaration that would override it.
     pub fn in_cpp(&self) -> String {
         let parameters = self.parameters.iter().map(|(ty, name)| format!("{} {name}", in_cpp(*ty)));
         let result = self.result.map_or("void".to_owned(), in_cpp);
@@ -128,7 +130,7 @@ fn in_cpp(ty: GodotType) -> String {
 fn suits(declared: GodotType, value: &Value, surface: &HostSurface) -> bool {
     let wanted = declared.passed_as();
     let own = value.cpp.as_str().trim_start_matches("const ").strip_prefix("mirrorc::gd::");
-    // What a `Variant` holds is checked at each call.
+    // The contents of a `Variant` are checked at each call.
     if wanted == "Variant" || own == Some("Variant") {
         return true;
     }
