@@ -2,7 +2,7 @@
 // compiles it.
 //
 // To build without CMake, set `emit = ["bridge"]`. Compile `sdk/loader/loader.cpp` into the engine,
-// and build the game library like this:
+// and build the game library with this one command:
 //
 //     c++ -std=c++17 -shared -fPIC -Isrc -Iintermediates/Reflection/Game -Isdk/include
 //         -o libGame.so src/*.cpp intermediates/Reflection/Game/*.gen.cpp

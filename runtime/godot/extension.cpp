@@ -7,7 +7,7 @@
 // 2. Set `emit = ["godot"]`, and run `mirrorc generate`. The output is in `Godot/<Module>`.
 // 3. Build the game library as `bridge/game.cpp` describes, but with the `BridgeUnity_N.gen.cpp`
 //    files from that folder.
-// 4. Build the extension, which does not change when the game does:
+// 4. Build the extension, which does not change when the game does, with this one command:
 //
 //        c++ -std=c++17 -shared -fPIC -fvisibility=hidden -Isdk/include -Isdk/godot
 //            -o libGame_godot.so intermediates/Godot/Game/Game.extension.cpp

@@ -237,8 +237,8 @@ public:
     /// The classes whose names are taken, and the virtual functions whose signatures Godot has
     /// changed.
     std::set<std::string> refused;
-    /// Godot is reloading the extension, and will ask for the instances that it frees again. They
-    /// wait in `parked`.
+    /// Godot is reloading the extension, and will later ask again for the instances that it frees
+    /// now. They wait in `parked`.
     bool is_parking = false;
     std::unordered_map<std::uint64_t, std::unique_ptr<Instance>> parked;
 

@@ -39,8 +39,7 @@ public:
     ///
     /// 1. a `dotnet` folder beside the assembly
     /// 2. the environment variable `DOTNET_ROOT`
-    /// 3. the CMake variable `MIRRORC_DOTNET_ROOT`, which defaults to the SDK that built the
-    /// scripts
+    /// 3. the CMake variable `MIRRORC_DOTNET_ROOT`, by default the SDK that built the scripts
     /// 4. the system's usual folders
     explicit CSharpScripts(std::string assembly, std::string dotnet_root = {});
     CSharpScripts(const CSharpScripts&) = delete;
