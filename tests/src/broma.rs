@@ -2,7 +2,8 @@
 
 use crate::Sandbox;
 
-/// Replaces each ``@`name` `` in a file with the address of the one symbol that holds that text.
+/// Replaces each ``@`name` `` in a file with the address of the one symbol whose name contains that
+/// text.
 #[track_caller]
 pub fn fill_in(sandbox: &Sandbox, path: &str, platform: &str, symbols: &[(u64, &str)]) {
     let text = sandbox.read(path);

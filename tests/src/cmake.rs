@@ -3,7 +3,8 @@
 use crate::{Run, Runnable, Sandbox};
 use std::process::Command;
 
-/// Every folder has a space in its name, and none holds another.
+/// The project's source folder. The sources, the build and the SDK are side by side, each in a
+/// folder with a space in its name.
 pub const SOURCE: &str = "my game";
 pub const BUILD: &str = "build folder";
 pub const SDK: &str = "the sdk";
@@ -11,14 +12,14 @@ pub const SDK: &str = "the sdk";
 pub struct Build(pub Sandbox);
 
 impl Build {
-    /// With a copy of a folder of the repository as its sources.
+    /// Makes a build whose sources are a copy of a folder of the repository.
     pub fn of(fixture: &str) -> Self {
         let build = Self::empty();
         build.0.copy(fixture, SOURCE);
         build
     }
 
-    /// `body` follows `project()` and `find_package()`.
+    /// Makes a build whose `CMakeLists.txt` has `body` after `project()` and `find_package()`.
     pub fn with_lists(body: &str) -> Self {
         let build = Self::empty();
         let head = "cmake_minimum_required(VERSION 3.16)\nproject(P CXX)\n\
@@ -33,7 +34,7 @@ impl Build {
         Self(sandbox)
     }
 
-    /// Without JSON, which is slow to compile.
+    /// Returns the command that configures the build. It turns off JSON, which is slow to compile.
     pub fn configure(&self, generator: &str) -> Command {
         let mut cmake = self.0.command("cmake");
         cmake.args(["-S", SOURCE, "-B", BUILD, "-G", generator, "-Werror=dev"]);
@@ -46,7 +47,7 @@ impl Build {
         self.0.command("cmake").args(["--build", BUILD, "--parallel", "8"]).args(args).run()
     }
 
-    /// Builds, and gives the names of the objects, generated files and stamps that this wrote.
+    /// Builds, and returns the names of the objects, generated files and stamps that this wrote.
     #[track_caller]
     pub fn written(&self, args: &[&str]) -> Vec<String> {
         let before = self.0.tree(BUILD);
@@ -64,7 +65,7 @@ impl Build {
         self.0.command(self.0.path(BUILD).join(program)).run().success().stdout.clone()
     }
 
-    /// What `strings` finds in a file of the build.
+    /// Returns the text that `strings` finds in a file of the build.
     pub fn strings(&self, file: &str) -> String {
         let run = self.0.command("strings").arg(self.0.path(BUILD).join(file)).run();
         run.success().stdout.clone()

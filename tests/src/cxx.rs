@@ -32,7 +32,7 @@ pub struct Cxx<'a> {
     capi: bool,
 }
 
-/// What a build needs of `mirrorc.toml`.
+/// The part of `mirrorc.toml` that a build needs.
 #[derive(Deserialize)]
 struct Project {
     module: Vec<Module>,
@@ -108,7 +108,7 @@ impl<'a> Cxx<'a> {
         sources.into_par_iter().map(build).collect()
     }
 
-    /// Compiles each source, and gives the objects.
+    /// Compiles each source, and returns the objects.
     pub fn objects(&self, sources: &[Utf8PathBuf]) -> Vec<Utf8PathBuf> {
         let build = |source: &Utf8PathBuf| {
             let object = self.output(&[source.as_str()]).with_extension("o");

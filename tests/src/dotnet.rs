@@ -11,7 +11,7 @@ impl Sandbox {
     pub fn dotnet(&self) -> Command {
         let root = env::var("DOTNET_ROOT").unwrap_or_default();
         let mut command = self.command(Utf8PathBuf::from(root).join("dotnet"));
-        // The last spares the machine an ICU library.
+        // The last variable lets .NET run without an ICU library.
         let switches = ["CLI_TELEMETRY_OPTOUT", "NOLOGO", "SYSTEM_GLOBALIZATION_INVARIANT"];
         command.envs(switches.map(|switch| (format!("DOTNET_{switch}"), "1")));
         command.env("DOTNET_CLI_HOME", self.root().with_file_name("dotnet"));
@@ -19,7 +19,8 @@ impl Sandbox {
         command
     }
 
-    /// A program that may start `dotnet`, such as CMake, with the same environment.
+    /// Returns a command with .NET's environment, for a program that may start `dotnet`, such as
+    /// CMake.
     pub fn command_with_dotnet(&self, program: &str) -> Command {
         let mut command = self.command(program);
         command.envs(self.dotnet().get_envs().filter_map(|(name, value)| Some((name, value?))));
@@ -31,8 +32,8 @@ impl Sandbox {
         self.write(path, NO_FEED);
     }
 
-    /// `dotnet`, for a program whose library was built by Clang with AddressSanitizer. .NET handles
-    /// its own faults and frees little at exit, so leaks are not looked for.
+    /// Returns a `dotnet` command for a program whose library Clang built with AddressSanitizer.
+    /// .NET handles its own faults and frees little at exit, so the leak check is off.
     pub fn dotnet_with_sanitizer(&self) -> Command {
         let name = format!("-print-file-name=libclang_rt.asan-{}.so", env::consts::ARCH);
         let library = self.command(CLANG).arg(name).run().success().stdout.trim().to_owned();
@@ -42,8 +43,8 @@ impl Sandbox {
         dotnet
     }
 
-    /// Builds a `.csproj` with warnings as errors and no package feed, into the folder `output`.
-    /// No server outlives it.
+    /// Builds a `.csproj` with warnings as errors and no package feed, into the folder `output`. It
+    /// leaves no build server running.
     pub fn dotnet_build(&self, project: &str, output: &str) -> crate::Run {
         self.write_nuget_config("nuget.config");
         let mut build = self.dotnet();

@@ -3,7 +3,7 @@
 use crate::{Run, Runnable, Sandbox};
 
 pub struct Extreme {
-    /// Words of the refusal.
+    /// Text that the error message must contain.
     pub said: &'static str,
     /// The greatest size that is accepted, and one that would take minutes or gigabytes.
     pub sizes: [usize; 2],

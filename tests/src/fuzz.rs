@@ -5,7 +5,7 @@ use fastrand::Rng;
 use mirrorc_scan::{ExternalScan, Lexer, Scan, TokenKind, doc_comment, doc_text};
 use std::panic::catch_unwind;
 
-/// Each means something to one of the parsers.
+/// Fragments that mean something to one of the parsers.
 #[rustfmt::skip]
 const PIECES: &[&[u8]] = &[
     b"REFLECT(", b"PROPERTY(", b"FUNCTION()", b"GENERATED_BODY()", b"SCRIPT_EXPORT(Class=", b"(", b")",
@@ -31,7 +31,7 @@ fn mutate(text: &mut Vec<u8>, rng: &mut Rng) {
     }
 }
 
-/// Nothing panics, and every range lies inside the text.
+/// Asserts that nothing panics, and that every range is inside the text.
 fn read_in_every_way(text: &[u8]) {
     let scan = Scan::new(text);
     _ = (scan.is_guarded(), scan.unguarded_directives());
@@ -78,7 +78,7 @@ const HIDING_PLACES: &[&str] = &[
     "\n#undef X // '\n", "\n/**/ # /**/ undef X\n", "\u{a0}", "é", "$", "a/b", "\n", "\r\n", "\t",
 ];
 
-/// The scanner finds just the markers that the real preprocessor expands.
+/// Asserts that the scanner finds exactly the markers that the real preprocessor expands.
 pub fn scanner_against_clang(seed: u64, count: usize) {
     let mut rng = Rng::with_seed(seed);
     let places = (0..count).map(|index| {
@@ -99,7 +99,7 @@ pub fn scanner_against_clang(seed: u64, count: usize) {
     assert_eq!(found, expanded.collect::<Vec<_>>(), "seed {seed}");
 }
 
-/// A text comes back from the parser of specifiers, however its literal spells it.
+/// Asserts that the parser of specifiers returns a string unchanged, however its literal spells it.
 pub fn strings_round_trip(seed: u64, count: usize) {
     let mut rng = Rng::with_seed(seed);
     for _ in 0..count {
@@ -121,7 +121,8 @@ pub fn strings_round_trip(seed: u64, count: usize) {
     }
 }
 
-/// A damaged header draws diagnostics and never a panic, the same with the cache as without.
+/// Asserts that a damaged header causes no panic, and the same diagnostics with the cache as
+/// without.
 pub fn whole_runs(seed: u64, count: usize) {
     let (sandbox, mut rng) = (Sandbox::copy_of("tests/fixtures/fuzz"), Rng::with_seed(seed));
     let original = sandbox.read("src/Every.h");

@@ -4,7 +4,8 @@ use crate::cmake::{BUILD, Build, source};
 use crate::{Run, Runnable};
 use std::fs;
 
-/// `tests/fixtures/bridge`, with `first` and `Game` as the two versions. `suffix` is a library's.
+/// Builds `tests/fixtures/bridge`, with `first` and `Game` as the two versions. `suffix` ends a
+/// shared library's name.
 pub fn with_own_engine(options: &[String], suffix: &str) -> Build {
     let build = Build::of("tests/fixtures/bridge");
     build.configure("Ninja").args(options).run().success();
@@ -15,7 +16,8 @@ pub fn with_own_engine(options: &[String], suffix: &str) -> Build {
     build
 }
 
-/// `tests/fixtures/godot`, with `first.so` and `second.so` in its project, and the first installed.
+/// Builds `tests/fixtures/godot`, with `first.so` and `second.so` in its project, and installs the
+/// first.
 pub fn for_godot() -> Build {
     let build = Build::of("tests/fixtures/godot");
     build.configure("Ninja").run().success();
@@ -35,17 +37,18 @@ fn keep(build: &Build, from: &str, to: &str) {
     fs::copy(build.0.path(from), build.0.path(to)).unwrap();
 }
 
-/// The checks of `tests/fixtures/bridge/host` that need nothing more, on any system.
+/// The checks of `tests/fixtures/bridge/host` that run on any system without further set-up.
 pub const CHECKS: [&str; 8] =
     ["state", "unmarked", "refusals", "copies", "shipped", "preload", "foreign", "threads"];
 
-/// Such a check prints only its failures, and whether its library outlasted being closed.
+/// Asserts that a check passed. It prints only its failures, and whether its library remained
+/// loaded after it was closed.
 #[track_caller]
 pub fn passed(run: &Run) {
     assert_eq!(run.success().stdout, "pinned\n");
 }
 
-/// Checks the report of the game in C, and gives the offset of its fault.
+/// Checks the report of the game in C, and returns the offset of its fault.
 #[track_caller]
 pub fn crash_offset(build: &Build, fault: &str) -> String {
     let report = build.0.read(&format!("{BUILD}/crash.txt"));

@@ -50,12 +50,18 @@ pub fn repository() -> &'static Utf8Path {
     Utf8Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
+/// Whether a test is to rewrite the generated files that it checks, as `INSTA_UPDATE=always` asks.
+pub fn is_updating() -> bool {
+    std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always")
+}
+
 /// The `mirrorc` command.
 pub fn executable() -> Utf8PathBuf {
     profile_dir().join(format!("mirrorc-under-test{}", env::consts::EXE_SUFFIX))
 }
 
-/// `target/debug`. Cargo tells a library nothing of it, but tests run from its `deps`.
+/// Returns `target/debug`. Cargo does not tell a library where that is, but tests run from its
+/// `deps` folder.
 fn profile_dir() -> Utf8PathBuf {
     let test = Utf8PathBuf::try_from(env::current_exe().unwrap()).unwrap();
     test.ancestors().nth(2).unwrap().to_owned()

@@ -10,7 +10,8 @@ use std::{fs, process::Command, sync::LazyLock};
 const LIBRARIES: [&str; 8] =
     ["VM", "CodeGen", "Ast", "Bytecode", "Compiler", "Common", "Config", "Require"];
 
-/// Each library is compiled as one source, but for these, whose private names clash with others'.
+/// These sources are compiled separately, since their private names clash with others. The rest of
+/// each library is one source.
 const APART: [&str; 3] = ["VM/src/lveclib.cpp", "CodeGen/src/IrRegAllocA64.cpp", UNWINDING];
 
 /// The one source that `LUA_USE_LONGJMP` changes.
@@ -50,7 +51,8 @@ impl Release {
         Self(Utf8PathBuf::from(luau["manifest_path"].as_str().unwrap()).with_file_name("luau"))
     }
 
-    /// An older release has fewer, and only headers in `Common`.
+    /// Returns the libraries of this release. An older one has fewer, and its `Common` has only
+    /// headers.
     fn libraries(&self) -> impl Iterator<Item = &'static str> {
         LIBRARIES.into_iter().filter(|library| self.0.join(library).join("src").exists())
     }
@@ -63,7 +65,7 @@ impl Release {
         LIBRARIES.iter().map(|library| format!("{}/{library}/include", self.0)).collect()
     }
 
-    /// Only the VM is optimised, and gets `flags`.
+    /// Compiles Luau, and returns the objects. Only the VM is optimised and gets `flags`.
     pub fn objects(&self, compiler: &str, flags: &[&str], longjmp: bool) -> Vec<String> {
         let sources = &self.0;
         let unity = |library: &str| {

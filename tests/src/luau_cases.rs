@@ -16,7 +16,7 @@ const SANITIZED: [&str; 3] =
 const SAMPLE_SOURCES: [&str; 4] =
     ["core/World.cpp", "game/Health.cpp", "game/Level.cpp", "scripting/Stage.cpp"];
 
-/// The fixture beside the sample engine, and the warnings that it draws.
+/// Copies the fixture beside the sample engine, generates, and returns the warnings too.
 pub fn generated() -> (Sandbox, Vec<String>) {
     let sandbox = Sandbox::copy_of("tests/fixtures/engine");
     sandbox.copy("tests/fixtures/luau", ".").mirrorc(&["sdk", "../sdk"]).run().success();
@@ -25,7 +25,8 @@ pub fn generated() -> (Sandbox, Vec<String>) {
     (sandbox, warnings)
 }
 
-/// Luau that gives the path and the members' names of each class that needs no care from a caller.
+/// Returns Luau that lists the path and the members' names of each class, except for the classes
+/// in the category `Unsafe`.
 fn fuzz_targets(sandbox: &Sandbox) -> String {
     let run = sandbox.mirrorc(&["model"]).run();
     let model: serde_json::Value = serde_json::from_str(&run.success().stdout).unwrap();
@@ -44,7 +45,7 @@ fn fuzz_targets(sandbox: &Sandbox) -> String {
     text + "}\n"
 }
 
-/// Compiles the program with the sanitizers, and gives its objects but for Luau's.
+/// Compiles the program with the sanitizers, and returns its objects but for Luau's.
 pub fn compile(sandbox: &Sandbox, luau: &Release) -> Vec<Utf8PathBuf> {
     sandbox.write("scripts/targets.luau", fuzz_targets(sandbox));
     let sample = "intermediates/Luau/Scripting/LuauUnity_0.gen.cpp";
@@ -52,7 +53,7 @@ pub fn compile(sandbox: &Sandbox, luau: &Release) -> Vec<Utf8PathBuf> {
     compile_sources(sandbox, luau, &sources, &["Core", "Game", "Scripting", "Cases"])
 }
 
-/// The same for any sources, with the binder, the runtime and the tables of these modules.
+/// Does the same for any sources, with the binder, the runtime and the tables of these modules.
 pub fn compile_sources(
     sandbox: &Sandbox,
     luau: &Release,

@@ -1,6 +1,7 @@
 use serde_json::Value;
 
-/// What `mirrorc model` printed. It stays JSON, so that tests hold the format as users see it.
+/// The output of `mirrorc model`. It is kept as JSON, so that the tests check the format that users
+/// see.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model(pub Value);
 

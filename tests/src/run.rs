@@ -6,7 +6,7 @@ use std::process::Command;
 #[derive(Debug)]
 #[must_use = "check how it ended"]
 pub struct Run {
-    /// None if a signal ended it.
+    /// The exit status, or `None` if a signal ended the process.
     pub status: Option<i32>,
     pub stdout: String,
     pub stderr: String,
@@ -59,14 +59,14 @@ impl Run {
         self.exits(0)
     }
 
-    /// Standard error, every line of which must be a diagnostic in JSON.
+    /// Parses standard error, every line of which must be a diagnostic in JSON.
     #[track_caller]
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let parsed: Result<_, _> = self.stderr.lines().map(serde_json::from_str).collect();
         parsed.expect(&self.stderr)
     }
 
-    /// Standard output of a `mirrorc model` that succeeded.
+    /// Parses the standard output of a `mirrorc model` that succeeded.
     #[track_caller]
     pub fn model(&self) -> Model {
         Model(serde_json::from_str(&self.success().stdout).expect(&self.stdout))

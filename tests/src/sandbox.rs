@@ -122,7 +122,7 @@ impl Sandbox {
         Tree::of(&self.path(folder))
     }
 
-    /// Any program, set to run in the project and with its cache.
+    /// Returns a command for any program, which runs in the project and uses its cache.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.root).env("MIRRORC_CACHE_DIR", self.cache_dir());

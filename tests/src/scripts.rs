@@ -6,8 +6,8 @@ use std::{fmt::Write, process::Command};
 
 pub const FLAGS: [&str; 2] = ["-fPIC", "-fsanitize=address"];
 
-/// What the steps do is in the fixture's `steps.luau` and `Steps.cs`. A step that stands here
-/// several times is that much likelier.
+/// The steps of a random script, which the fixture's `steps.luau` and `Steps.cs` implement. A step
+/// that is listed several times is that much likelier.
 const STEPS: &str = "
     new_subject new_subject new_subject new_subject new_rig new_lens copy_lens
     follow follow add add focus focus cast aim aim pair unfocus uncast trim
@@ -20,7 +20,7 @@ const STEPS: &str = "
 /// These are rare, so that a rig lives long enough to gather pointers.
 const RARE_STEPS: [&str; 2] = ["dispose_rig", "collect"];
 
-/// One step to a line, each with two numbers that name variables.
+/// Returns a script with one step on each line, followed by two numbers that name variables.
 pub fn random_script(seed: u64, length: usize) -> String {
     let mut random = fastrand::Rng::with_seed(seed);
     let steps: Vec<_> = STEPS.split_whitespace().collect();
@@ -59,7 +59,8 @@ impl Hosts {
         Self { sandbox }
     }
 
-    /// Each language runs the examples of the rules, and no object is left afterwards.
+    /// Runs the examples of the lifetime rules in each language, and asserts that no object is
+    /// left.
     pub fn check_rules(&self) {
         for script in ["luau/rules.luau", "luau/members.luau", "luau/manual.luau"] {
             assert_eq!(self.luau(&[script]).success().stdout, "0 left\n");
@@ -67,7 +68,8 @@ impl Hosts {
         assert_eq!(self.csharp(&[]).success().stdout, "0 left\n");
     }
 
-    /// Each language runs a random script without a fault, and no object is left afterwards.
+    /// Runs a random script in each language, and asserts that nothing faults and no object is
+    /// left.
     pub fn check_random_script(&self, seed: u64, length: usize) {
         self.sandbox.write("steps.txt", random_script(seed, length));
         for run in [self.luau(&["luau/steps.luau", "steps.txt"]), self.csharp(&["steps.txt"])] {
@@ -75,7 +77,7 @@ impl Hosts {
             let refused = output.strip_prefix(&format!("{length} steps, "));
             let refused = refused.and_then(|rest| rest.strip_suffix(" refused\n0 left\n"));
             let refused: usize = refused.unwrap_or_else(|| panic!("{output}")).parse().unwrap();
-            // Some steps must meet an object that is gone, and most must not.
+            // Some steps must use a destroyed object, and most must not.
             assert!((1..length / 10).contains(&refused), "seed {seed}: {output}");
         }
     }

@@ -1,4 +1,4 @@
-//! What is built once, for all tests and for later runs.
+//! Files that are built once, for all tests and for later runs.
 
 use camino::{Utf8Path, Utf8PathBuf};
 use std::fs;
@@ -8,7 +8,7 @@ pub fn path(name: &str) -> Utf8PathBuf {
     crate::profile_dir().with_file_name("tmp").join(name)
 }
 
-/// Has `make` write `path` unless it exists, while other threads and processes wait.
+/// Calls `make` to write `path` unless it exists, while other threads and processes wait.
 pub fn once(path: &Utf8Path, make: impl FnOnce(&Utf8Path)) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     let lock = fs::File::create(format!("{path}.lock")).unwrap();

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 pub struct Tree(BTreeMap<String, (Vec<u8>, SystemTime)>);
 
 impl Tree {
-    /// A folder that does not exist is empty.
+    /// Reads the files below `folder`. A folder that does not exist counts as empty.
     pub fn of(folder: &Utf8Path) -> Self {
         if !folder.exists() {
             return Self::default();
@@ -39,7 +39,7 @@ impl Tree {
         self.differing(other, |a, b| a.0 == b.0)
     }
 
-    /// Those that changed, and those whose time differs.
+    /// The files that [`Self::changed`] lists, and those whose time differs.
     pub fn touched<'a>(&'a self, other: &'a Self) -> Vec<&'a str> {
         self.differing(other, |a, b| a == b)
     }

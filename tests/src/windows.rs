@@ -27,7 +27,8 @@ impl Sandbox {
             wine
         };
         once(&prefix.with_extension("made"), |made| {
-            // Wine would offer to download what serves these two, which is not needed.
+            // Wine would offer to download Mono and Gecko for these two DLLs, which the tests do
+            // not need.
             wine()
                 .env("WINEDLLOVERRIDES", "mscoree,mshtml=")
                 .args(["wineboot", "--init"])

@@ -10,7 +10,7 @@ pub fn command(subcommand: &str) -> Command {
     command
 }
 
-/// Builds the optimised binary of `package`, and gives its path.
+/// Builds the optimised binary of `package`, and returns its path.
 pub fn release(package: &str) -> Result<Utf8PathBuf> {
     build(package, "release")
 }
@@ -19,7 +19,7 @@ pub fn build(package: &str, profile: &str) -> Result<Utf8PathBuf> {
     executable_of(&mut command("build"), package, profile)
 }
 
-/// Runs `build`, which is `cargo build` or takes its options, and gives the path of the binary.
+/// Runs `build`, which is `cargo build` or takes its options, and returns the path of the binary.
 pub fn executable_of(build: &mut Command, package: &str, profile: &str) -> Result<Utf8PathBuf> {
     #[derive(Deserialize)]
     struct Artifact {

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use camino::Utf8PathBuf;
 use std::process::Command;
 
-/// Gives `target/<name>`, in which `packages` are installed first if `proof` is not there.
+/// Returns `target/<name>`, in which `packages` are installed first if `proof` is not there.
 /// `packages` may begin with options for micromamba.
 pub fn environment(name: &str, packages: &[&str], proof: &str) -> Result<Utf8PathBuf> {
     let prefix = repository().join("target").join(name);

@@ -19,7 +19,7 @@ const RUST_PARTS: [&str; 5] = [
 
 const ZIG: [&str; 2] = ["ziglang==0.17.1", "cargo-zigbuild==0.24.1"];
 
-/// Each is named as conda names it.
+/// The systems, with the names that conda has for them.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum System {
     #[value(name = "linux-64")]
@@ -47,7 +47,7 @@ impl System {
     }
 }
 
-/// Gives the path of the program.
+/// Builds the program, and returns its path.
 pub fn build(system: System, profile: &str) -> Result<Utf8PathBuf> {
     system::set_up(&[Purpose::Cross])?;
     let parts = RUST_PARTS.map(|part| format!("{part}={RUST}"));
@@ -82,7 +82,7 @@ pub fn build(system: System, profile: &str) -> Result<Utf8PathBuf> {
     cargo::executable_of(&mut build, "mirrorc", profile)
 }
 
-/// Gives a Python environment with zig, which compiles and links for Linux and macOS.
+/// Returns a Python environment with zig, which compiles and links for Linux and macOS.
 fn install_zig() -> Result<Utf8PathBuf> {
     let folder = repository().join("target/zig");
     if !folder.join("bin/cargo-zigbuild").exists() {

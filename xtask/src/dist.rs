@@ -1,4 +1,4 @@
-//! `cargo xtask dist`: the SDK, with what a release owes its users.
+//! `cargo xtask dist`: packs the SDK with the manual, the licences and the shell completions.
 
 use crate::cross::{self, System};
 use crate::{cargo, conda, process::Exec, repository};
@@ -34,11 +34,11 @@ pub struct Options {
     debug: bool,
 }
 
-/// Prints the path of each archive.
+/// Makes the archives, and prints the path of each.
 pub fn run(options: &Options) -> Result<()> {
     let profile = if options.debug { "dev" } else { "release" };
     let systems = if options.all { System::value_variants() } else { &options.system };
-    // This one writes the SDK and the completions, which are the same for every system.
+    // The host's own build writes the SDK and the completions, which are the same for every system.
     let local = cargo::build("mirrorc", if systems.is_empty() { profile } else { "dev" })?;
     if systems.is_empty() {
         let about = cargo::command("-vV").read()?;
@@ -55,7 +55,7 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// Gives the folder of the release, whose program is `shipped`.
+/// Assembles the folder of a release around the program `shipped`, and returns it.
 fn write_release(local: &Utf8Path, shipped: &Utf8Path, triple: &str) -> Result<Utf8PathBuf> {
     let dist = local.ancestors().nth(2).context("no target folder")?.join("dist");
     let folder = dist.join(format!("mirrorc-{VERSION}-{triple}"));

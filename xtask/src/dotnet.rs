@@ -39,7 +39,7 @@ fn root() -> Result<Utf8PathBuf> {
     root_behind(&ours).with_context(|| format!("the dotnet in {ours} does not run"))
 }
 
-/// Where the `dotnet` in `folder` is really installed, if it has the right SDK.
+/// Returns the real location of the `dotnet` in `folder`, if it has the right SDK.
 fn root_behind(folder: &Utf8Path) -> Option<Utf8PathBuf> {
     let listed = Command::new(folder.join("dotnet")).arg("--list-sdks").read().ok()?;
     // Each line is like `10.0.100 [/usr/lib/dotnet/sdk]`.

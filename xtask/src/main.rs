@@ -92,7 +92,7 @@ fn main() -> Result<ExitCode> {
                 test(Purpose::Slow, &["--test", "slow"], &args)?;
             }
         }
-        // Passed on as typed, since clap drops a leading `--`.
+        // The arguments are passed on as typed, since clap drops a leading `--`.
         Task::Bench { .. } => bench(&env::args().skip(2).collect::<Vec<_>>())?,
         Task::Codegen { check } => codegen::run(check)?,
         Task::Runtime => runtime::run()?,

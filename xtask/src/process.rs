@@ -2,10 +2,10 @@ use anyhow::{Context, Result, ensure};
 use std::process::{Command, Stdio};
 
 pub trait Exec {
-    /// Runs it to success, and gives its standard output.
+    /// Runs the command, which must succeed, and returns its standard output.
     fn read(&mut self) -> Result<String>;
 
-    /// Runs it to success, on our terminal.
+    /// Runs the command, which must succeed, with its output on our terminal.
     fn exec(&mut self) -> Result<()>;
 }
 

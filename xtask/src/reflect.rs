@@ -18,7 +18,7 @@ fn output() -> Utf8PathBuf {
     repository().join("intermediates")
 }
 
-/// Ends as mirrorc does, which has explained itself by then.
+/// Reflects `project`, and returns mirrorc's exit status. mirrorc has printed any errors by then.
 pub fn project(project: &Utf8Path, clang_args: &[String]) -> Result<ExitCode> {
     system::set_up(&[Purpose::Reflect])?;
     let mut generate = Command::new(cargo::mirrorc()?);

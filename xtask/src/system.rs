@@ -32,11 +32,12 @@ enum Proof {
     Program(&'static str),
     Header(&'static str),
     File(&'static str),
-    /// `mirrorc doctor` is content.
+    /// `mirrorc doctor` succeeds.
     Libclang,
 }
 
-/// What it is, its Debian packages, the proof that it is there, and what needs it.
+/// A prerequisite: its description, its Debian packages, the proof that it is there, and the tasks
+/// that need it.
 struct Need(&'static str, &'static str, Proof, &'static [Purpose]);
 
 #[rustfmt::skip]

@@ -1,4 +1,4 @@
-//! Runs mirrorc on a system that fails, and checks that the next run makes all well again.
+//! Runs mirrorc on a system that fails, and checks that the next run repairs the damage.
 
 mod workshop;
 
@@ -21,21 +21,22 @@ static LIBRARY: LazyLock<Utf8PathBuf> = LazyLock::new(|| {
     library
 });
 
-/// What `tests/fixtures/faults/faults.c` is to do.
+/// The fault that `tests/fixtures/faults/faults.c` injects.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Fault {
     pub kind: &'static str,
     pub at: u32,
-    /// From the folder that holds the project and the cache.
+    /// The fault affects only files below this path, which is relative to the folder of the project
+    /// and the cache.
     pub below: &'static str,
     pub clock: i32,
     pub coarse: bool,
-    /// The clock stays ahead after the fault.
+    /// Whether the clock remains ahead after the fault.
     pub steady: bool,
 }
 
 impl Sandbox {
-    /// Runs `generate`, and says whether it came as far as the fault.
+    /// Runs `generate`, and also returns whether the fault occurred.
     pub fn generate_with(&self, fault: Fault) -> (Run, bool) {
         let counter = self.root().with_file_name("counter");
         fs::write(&counter, [0; 8]).unwrap();
@@ -50,7 +51,8 @@ impl Sandbox {
         (run, events > fault.at)
     }
 
-    /// `mirrorc`, with at most 1.5 GiB and 30 s of the processor for each process.
+    /// Returns a `mirrorc` command that is limited to 1.5 GiB and 30 s of CPU time for each
+    /// process.
     pub fn capped_mirrorc(&self, args: &[&str]) -> Command {
         let mut command = self.command("sh");
         command.args([
@@ -63,8 +65,8 @@ impl Sandbox {
     }
 }
 
-/// Changes the project, meets `kind` of fault at a random moment, perhaps changes the project again,
-/// and checks the run after that; until the fault has struck `count` times.
+/// Changes the project, injects a fault at a random moment, perhaps changes the project again, and
+/// checks the next run. It repeats this until the fault has occurred `count` times.
 pub fn trials(kind: &'static str, seed: u64, count: usize) {
     let (workshop, mut rng) = (Workshop::new(), Rng::with_seed(seed));
     let mut struck = 0;
@@ -81,7 +83,7 @@ pub fn trials(kind: &'static str, seed: u64, count: usize) {
         let context = format!("seed {seed}, trial {trial}: {fault:?}");
         let (run, has_struck) = workshop.generate_with(fault);
         match (kind, run.status) {
-            // A worker can meet its end after the run that it was started for.
+            // A worker process can be killed after the run that started it has ended.
             (_, Some(0)) => workshop.assert_clean(version, &run, &context),
             ("kill", status) => assert_eq!(status, None, "{context}\n{}", run.stderr),
             (_, _) => {
@@ -118,7 +120,7 @@ pub fn damage_trials(seed: u64, count: usize) {
                 }
                 _ => continue,
             }
-            // A bad disk changes no time.
+            // A failing disk changes a file's bytes, but not its time.
             let time = workshop.path(&path).metadata().unwrap().modified().unwrap();
             workshop.write(&path, &bytes);
             let file = fs::File::options().append(true).open(workshop.path(&path));
@@ -134,7 +136,8 @@ pub fn damage_trials(seed: u64, count: usize) {
     }
 }
 
-/// Eight runs at once, on one output folder and one cache, while the headers change under them.
+/// Starts eight runs at once, on one output folder and one cache, while the headers are being
+/// edited.
 pub fn crowd_trials(seed: u64, count: usize) {
     let (workshop, mut rng) = (Workshop::new(), Rng::with_seed(seed));
     for trial in 0..count {
@@ -158,7 +161,7 @@ pub fn crowd_trials(seed: u64, count: usize) {
         });
         for run in &runs {
             match is_busy {
-                // It may have read half a header.
+                // The run may have read a header that was half written.
                 true => assert!(matches!(run.status, Some(0 | 1)), "{context}\n{}", run.stderr),
                 false => workshop.assert_clean(version, run, &context),
             }

@@ -7,10 +7,10 @@ pub const VERSIONS: usize = 8;
 const PROJECT: &str = "emit = [\"csharp\", \"luau\"]\nshards = 2\n\
     [[module]]\nname = \"Game\"\npath = \"src\"\ninclude_dirs = [\"vendor\"]\n";
 
-/// Files of the user's, among the output.
+/// The user's own files, which are in the output folder.
 const FOREIGN: [&str; 3] = ["notes.txt", "Reflection/Game/Mine.generated.h", "Luau/.mirrorc-notes"];
 
-/// A tiny project in several versions, and what a clean build of each gives.
+/// A tiny project in several versions, with the output of a clean build of each.
 pub struct Workshop {
     sandbox: Sandbox,
     clean: [std::sync::OnceLock<(Tree, String)>; VERSIONS],
@@ -49,7 +49,8 @@ impl Workshop {
         ]
     }
 
-    /// Writes only what differs. Another `salt` calls for a parse, and changes no output.
+    /// Writes the files that differ in `version`. A new `salt` forces a parse, but changes no
+    /// output.
     pub fn set(&self, version: usize, salt: u32) {
         let header = |stem: &str, body: &str| {
             let includes = format!("#include \"Units.h\"\n#include \"{stem}.generated.h\"");
@@ -80,7 +81,8 @@ impl Workshop {
         _ = fs::remove_file(self.path(&format!("src/{going}.h")));
     }
 
-    /// The project must be at `version`, and no run may be going.
+    /// Returns the result of a clean build. The project must be at `version`, with no run in
+    /// progress.
     fn clean(&self, version: usize) -> &(Tree, String) {
         self.clean[version].get_or_init(|| {
             let (out, aside) = (self.path("intermediates"), self.path("../aside"));
@@ -97,7 +99,8 @@ impl Workshop {
         FOREIGN.iter().for_each(|name| _ = self.write(&format!("intermediates/{name}"), "mine"));
     }
 
-    /// `run` has left what a clean build leaves, and no build system would miss a change.
+    /// Asserts that `run` left the output of a clean build, and that no build system would miss a
+    /// change.
     #[track_caller]
     pub fn assert_clean(&self, version: usize, run: &Run, context: &str) {
         assert_eq!(run.status, Some(0), "{context}\n{}", run.stderr);

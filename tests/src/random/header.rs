@@ -1,4 +1,4 @@
-//! Writes random classes, and remembers where each of their values lies.
+//! Writes random classes, and remembers the path to each of their values.
 
 use super::hostile::{COMMENTS, NAMES, NAMESPACES, STRINGS, cpp_literal};
 use super::values::{INTEGERS, Value, Way, csharp_name};
@@ -8,7 +8,8 @@ use std::collections::BTreeSet;
 pub const INCLUDES: &str =
     "#include <array>\n#include <map>\n#include <memory>\n#include <string>\n#include <vector>";
 
-/// A value that C++ initialises with the first of two, and that a program then sets to the second.
+/// A member with two values. C++ initialises it with the first, and a program then assigns the
+/// second.
 #[derive(Clone)]
 pub struct Leaf {
     pub way: Way,
@@ -26,15 +27,15 @@ pub struct Property {
 #[derive(Default)]
 pub struct Class {
     pub name: String,
-    /// Its own.
+    /// The properties that the class itself declares.
     pub properties: Vec<Property>,
-    /// With those of its bases.
+    /// The values in the class, with those of its bases.
     pub leaves: Vec<Leaf>,
     /// The name of a function that says whether each leaf has its second value.
     pub verifier: String,
     /// The name of a function that gives back its argument, and such an argument.
     pub echo: (String, Option<Value>),
-    /// Of its members, its bases and their members.
+    /// The names in use by the class's members, its bases and their members.
     taken: BTreeSet<String>,
     is_copyable: bool,
 }
@@ -76,7 +77,8 @@ impl Generator {
         if taken.insert(name.clone()) { name } else { format!("M{}", self.rng.u32(..)) }
     }
 
-    /// A marker with hostile text in it and around it, and what may stand before its declaration.
+    /// Returns a marker with awkward text in it and around it, and the text that may precede its
+    /// declaration.
     fn marker(&mut self, name: &str) -> (String, &'static str) {
         let (category, comment) = (self.pick(&[COMMENTS, STRINGS].concat()), self.pick(COMMENTS));
         let mut arguments = format!("Category = {}", cpp_literal(category));

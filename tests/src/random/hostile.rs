@@ -48,7 +48,7 @@ pub const NAMES: &[&str] = &[
     "visit",
 ];
 
-/// None holds the end of a C++ comment or a line end.
+/// Texts for comments. None contains a line break or the end of a C++ comment.
 pub const COMMENTS: &[&str] = &[
     "\"; stop(); \"",
     "]] stop() --[[",
@@ -66,7 +66,7 @@ pub const COMMENTS: &[&str] = &[
     "'''\"\"\" @\"",
 ];
 
-/// What only a string literal can hold.
+/// Texts that only a string literal can contain.
 pub const STRINGS: &[&str] = &[
     "*/ stop(); /*",
     "one\nstop();\r\nstop();\rstop();",
@@ -78,7 +78,7 @@ pub const STRINGS: &[&str] = &[
     "",
 ];
 
-/// The same bytes in C++, whatever they are.
+/// Returns a C++ literal with exactly the bytes of `text`.
 pub fn cpp_literal(text: &str) -> String {
     format!("\"{}\"", text.bytes().map(|byte| format!("\\{byte:03o}")).collect::<String>())
 }

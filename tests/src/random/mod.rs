@@ -23,7 +23,8 @@ pub fn trial(seed: u64, count: usize) {
     let denied: Vec<_> =
         generator.classes.iter().map(|it| format!("{}::Denied", it.name)).collect();
     sandbox.edit("mirrorc.toml", "deny = []", &format!("deny = {denied:?}"));
-    // A shared pointer may happen to lead to a class that has an heir and no virtual function.
+    // A shared pointer may happen to point to a class that has a derived class and no virtual
+    // function.
     let generated = sandbox.generate();
     let printed = &generated.success().stderr;
     let expected = printed.matches("warning[LRT3023]").count();
@@ -43,7 +44,8 @@ pub fn trial(seed: u64, count: usize) {
     let run = sandbox.dotnet().arg("out/Program.dll").run();
     assert_eq!(run.success().stdout, format!("C# {leaves}\n"), "seed {seed}");
 
-    // Text that became code would have stopped a compiler. These have not been compiled yet.
+    // If a user's text had become code, a compiler would have failed. No compiler has read these
+    // files yet.
     let mut checker = sandbox.command(luau::checker());
     checker.args(["intermediates/Luau/Bindings.d.luau", "typed.luau"]).run().success();
     let mut c = sandbox.command(CLANG);
@@ -54,7 +56,7 @@ pub fn trial(seed: u64, count: usize) {
     assert!(!sandbox.read("intermediates/Reports/audit.md").contains("<b>"));
 }
 
-/// The library for C#, and the program that runs the C++ and the Luau.
+/// Builds the library for C#, and the program that runs the C++ and the Luau.
 fn build_native(sandbox: &Sandbox) -> camino::Utf8PathBuf {
     let cxx = sandbox.cxx(GCC).flags(["-fPIC"]).capi();
     let includes = luau::include_dirs().into_iter().map(|dir| format!("-isystem{dir}"));

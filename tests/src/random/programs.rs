@@ -1,11 +1,12 @@
-//! In each language: read every value, write another, and have C++ confirm that it arrived.
+//! Writes a program in each language that reads every value, assigns another, and has C++ confirm
+//! that it arrived.
 
 use super::header::{Class, Leaf};
 use super::hostile::cpp_literal;
 use super::values::csharp_name;
 use crate::Model;
 
-/// It also holds the model's sizes and offsets against the compiler's.
+/// Writes the C++ program, which also compares the model's sizes and offsets with the compiler's.
 pub fn cpp(classes: &[Class], model: &Model) -> String {
     let mut text = "static void check_all() {\n".to_owned();
     for Class { name, properties, leaves, verifier, .. } in classes {

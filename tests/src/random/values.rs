@@ -22,14 +22,14 @@ pub const INTEGERS: [Integer; 10] = [
 
 #[derive(Clone, PartialEq)]
 pub struct Value {
-    /// An expression of just the right type.
+    /// A C++ expression of exactly the right type.
     pub cpp: String,
     pub csharp: String,
     pub luau: String,
 }
 
 impl Integer {
-    /// Often an end of the range that `bits` hold.
+    /// Picks a random value that fits in `bits`, and often an end of that range.
     pub fn pick(self, bits: u32, rng: &mut Rng) -> i128 {
         let least = if self.2.starts_with('i') { -(1_i128 << (bits - 1)) } else { 0 };
         let most = least + (1 << bits) - 1;
@@ -64,13 +64,13 @@ impl Value {
     }
 }
 
-/// A way from an object to one of its values, or a part of one.
+/// The path from an object to one of its values, or the start of such a path.
 #[derive(Clone, Default)]
 pub struct Way {
     pub cpp: String,
     pub csharp: String,
     pub luau: String,
-    /// As `get_path` takes it.
+    /// The path in the syntax of `get_path`.
     pub path: String,
 }
 

@@ -1,4 +1,5 @@
-// What the two measuring programs share. Each prints `operation nanoseconds allocations checksum`.
+// The code that the two measuring programs share. Each prints `operation nanoseconds allocations
+// checksum`.
 #pragma once
 
 #include <algorithm>
@@ -29,7 +30,8 @@ struct Names {
     std::string function;
 };
 
-/// Read at run time, and shuffled so that no library gains from the order of its tables.
+/// Returns the types' names. They are read at run time, and shuffled so that no library gains from
+/// the order of its tables.
 inline std::vector<Names> read_names() {
     std::vector<Names> all;
     std::ifstream file("names.txt");

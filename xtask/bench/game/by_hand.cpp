@@ -174,7 +174,7 @@ extern "C" GDExtensionBool by_hand(GDExtensionInterfaceGetProcAddress lookup,
     return true;
 }
 
-/// For the hand-written calls in src/Caller.cpp.
+/// The hand-written calls in src/Caller.cpp use this.
 extern "C" GDExtensionInterfaceGetProcAddress by_hand_interface() {
     return find;
 }

@@ -54,7 +54,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for api in ["LUA_API", "LUACODE_API", "LUACODEGEN_API"] {
         build.define(api, "extern \"C\"");
     }
-    // As mlua builds Luau. The index of the registry depends on it.
+    // mlua builds Luau with this value, and the index of the registry depends on it.
     build.define("LUAI_MAXCSTACK", "1000000").compile("hosts");
     Ok(())
 }

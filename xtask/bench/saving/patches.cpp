@@ -1,5 +1,5 @@
-// A diff in the place of a save, and `apply_patch` in that of a load. One element in a hundred
-// differs, or in the tree, one leaf.
+// Trials of patches, which time a diff in place of a save and `apply_patch` in place of a load. One
+// element in a hundred differs, or in the tree, one leaf.
 #include "trial.h"
 
 #include <mirrorc/binary.h>

@@ -12,7 +12,7 @@ struct Trial {
     const char* library;
     /// A small object is saved and loaded many times in one measurement.
     int repeats;
-    /// Keeps the bytes, and gives their number.
+    /// Keeps the bytes, and returns their number.
     std::function<std::size_t()> save;
     /// Loads those bytes into a new object, and keeps that.
     std::function<void()> load;
@@ -29,7 +29,7 @@ struct Named {
     const Scene& value;
 };
 
-/// It is made on first use.
+/// Returns the scene of type `T`, which is made on first use.
 template <class Scene>
 Named<Scene> scene();
 template <>
@@ -64,7 +64,7 @@ void add_trial(const char* library, Save save, Load load) {
                       }});
 }
 
-/// A static one of these lets `main` find a library.
+/// A static object of this type registers a library with `main`.
 struct Library {
     explicit Library(void (*add_trials)()) { all.push_back(add_trials); }
 

@@ -1,4 +1,4 @@
-//! What every part of the benchmarks is given.
+//! The settings that all the benchmarks share.
 
 use crate::process;
 use anyhow::Result;
@@ -7,7 +7,7 @@ use std::{env, ffi::OsStr, process::Command};
 
 #[derive(Clone, Copy)]
 pub struct Bench<'a> {
-    /// Where the part writes, and where its commands run.
+    /// The folder in which the benchmark writes its files and runs its commands.
     pub folder: &'a Utf8Path,
     pub mirrorc: &'a Utf8Path,
     pub cxx: &'a str,
@@ -15,7 +15,7 @@ pub struct Bench<'a> {
 }
 
 impl Bench<'_> {
-    /// A build that it starts has the chosen compiler, and leaves the user's cache alone.
+    /// Returns a command whose builds use the chosen compiler, and leave the user's cache alone.
     pub(crate) fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.folder).env("CXX", self.cxx);

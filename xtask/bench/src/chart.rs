@@ -1,18 +1,18 @@
-//! A bar chart of ratios to the floor, as SVG.
+//! A bar chart of ratios, as SVG.
 
 const ROW: usize = 24;
-const LABELS: f64 = 290.0;
+const LABELS: f64 = 340.0;
 const BARS: f64 = 400.0;
 
-/// The labels must need no escaping.
-pub fn svg(rows: &[(String, f64)]) -> String {
+/// Draws `rows`, of which the first is the baseline. The title and the labels must need no escaping.
+pub fn svg(title: &str, rows: &[(String, f64)]) -> String {
     let most = rows.iter().map(|&(_, ratio)| ratio).fold(1.0, f64::max);
     let (width, height) = (LABELS + BARS + 70.0, ROW * (rows.len() + 2));
     let mut text = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" width=\"{width}\" \
          font-family=\"sans-serif\" font-size=\"13\" fill=\"#1f2328\">\n\
          <rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n\
-         <text x=\"{LABELS}\" y=\"20\" font-weight=\"bold\">Time, as a multiple of one bare parse</text>\n"
+         <text x=\"{LABELS}\" y=\"20\" font-weight=\"bold\">{title}</text>\n"
     );
     for (index, (label, ratio)) in rows.iter().enumerate() {
         let (y, length) = (ROW * (index + 2), (BARS * ratio / most).max(1.0));

@@ -32,7 +32,7 @@ enum Row {
     Watch,
 }
 
-/// Each is run when the output is up to date.
+/// The commands that are timed when the output is up to date.
 const COMMANDS: &[&str] = &["generate --check", "model", "includes", "report"];
 
 impl Row {
@@ -62,7 +62,8 @@ impl Row {
 #[derive(Default)]
 struct Figures {
     seconds: Samples,
-    /// Each time over the floor of its own round, so that drift in the machine's speed cancels.
+    /// Each time divided by the floor of its own round, so that drift in the machine's speed
+    /// cancels.
     ratios: Samples,
     peak_bytes: u64,
 }
@@ -75,13 +76,13 @@ struct Runs<'a> {
     scratch: &'a Utf8Path,
     most_included: Vec<(Utf8PathBuf, Row)>,
     libclang: Utf8PathBuf,
-    /// Of the present round. There is none in the round that measures memory.
+    /// The floor of the present round. There is none in the round that measures memory.
     floor: Option<f64>,
     edits: usize,
     figures: BTreeMap<Row, Figures>,
 }
 
-/// Prints the table, and gives the ratio of each row. It edits the headers of `input`.
+/// Prints the table, and returns the ratio of each row. It edits the headers of `input`.
 pub fn run(bench: &Bench, input: &Input, emit: &str) -> Result<Vec<(String, f64)>> {
     let &Bench { folder: scratch, mirrorc, rounds, .. } = bench;
     let libclang = Libclang::find().map_err(|problem| anyhow!(problem.message))?.path;
@@ -159,7 +160,7 @@ impl Runs<'_> {
             edits::add_macro(&header, &format!("BENCHMARK_EDIT_{}", self.edits))?;
             self.generate(row)?;
         }
-        // Those edits have spoilt the checkpoints that the earlier ones left.
+        // Those edits have invalidated the checkpoints that the earlier ones left.
         for header in edited {
             let name = self.new_name();
             edits::add_type(header, &name)?;
@@ -168,7 +169,7 @@ impl Runs<'_> {
         Ok(())
     }
 
-    /// Edits in no order on one cache, as a day's work does.
+    /// Edits headers in random order on one cache, as a day's work does.
     fn long_session(&mut self) -> Result<()> {
         eprintln!("editing on one cache");
         let mut headers = edits::spread(self.input, 2 * EDITED_HEADERS)?;
@@ -212,7 +213,7 @@ impl Runs<'_> {
         format!("Benchmark{}Edit", self.edits)
     }
 
-    /// Gives its name.
+    /// Adds a property to `header`, and returns its name.
     fn add_property(&mut self, header: &Utf8Path) -> Result<String> {
         let name = self.new_name();
         edits::add_property(header, &name).map(|()| name)

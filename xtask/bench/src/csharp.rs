@@ -10,7 +10,7 @@ static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/csharp");
 pub(crate) const LIBRARY_FLAGS: &str =
     "-std=c++17 -O2 -DNDEBUG -fPIC -shared -fvisibility=hidden -Isdk/include";
 pub(crate) const RUNTIME: &str = "sdk/src/runtime.cpp sdk/src/capi.cpp";
-/// For both sides. Each is one shared library, which also holds the class.
+/// The compiler's arguments for the bound class. Each side is one shared library that contains it.
 const CLASS: &str = "-Iapi -Iintermediates/Reflection/Api api/Actor.cpp";
 const OURS: &str = "intermediates/Reflection/Api/ReflectionUnity_0.gen.cpp -o mirrorc/libApi.so";
 const SWIG: &str = "-c++ -csharp -namespace Theirs -Iapi -outdir swig -o swig/wrap.cpp Actor.i";
@@ -57,7 +57,7 @@ impl Figures {
     }
 }
 
-/// By the program's folder and the name of the loop.
+/// The figures, by the program's folder and the name of the loop.
 pub(crate) struct Measured(BTreeMap<(&'static str, String), Figures>);
 
 impl Measured {

@@ -11,7 +11,7 @@ const SOURCES: &str = "-Ientities/game -Ientities/intermediates/Reflection/Game 
 /// The folder of the program and its library.
 const SIDE: &str = "game";
 
-/// A label, our loop, and the loop that it stands beside.
+/// A label, our loop, and the loop that it is compared with.
 const ROWS: [(&str, &str, &str); 4] = [
     (
         "get a `Ref` and change a field, beside one P/Invoke that gives an address",

@@ -8,7 +8,8 @@ use std::fs;
 
 const BODY: &str = "GENERATED_BODY()";
 
-/// Spread evenly from the first to the last, since the cost of an edit may depend on its place.
+/// Picks headers evenly from the first to the last, since the cost of an edit may depend on its
+/// place.
 pub fn spread(input: &Input, count: usize) -> Result<Vec<&Utf8Path>> {
     let generated = input.project.modules.iter().filter(|module| !module.reference_only);
     let mut suitable = Vec::new();
@@ -26,8 +27,8 @@ pub fn spread(input: &Input, count: usize) -> Result<Vec<&Utf8Path>> {
     Ok((0..count).map(pick).collect())
 }
 
-/// The header that the most marked headers reach, and how many do: among those that no forced
-/// include reaches, and among the others.
+/// Finds the header that the most marked headers include, directly or not, with their count. It
+/// returns one among the headers that no forced include depends on, and one among the others.
 pub fn most_included(input: &Input) -> Result<[Option<(Utf8PathBuf, usize)>; 2]> {
     let names = &input.project.settings.markers;
     let read = input
@@ -62,7 +63,7 @@ pub fn add_property(path: &Utf8Path, name: &str) -> Result<()> {
     Ok(fs::write(path, text)?)
 }
 
-/// It goes after the include of the generated header.
+/// Adds a struct after the include of the generated header.
 pub fn add_type(path: &Utf8Path, name: &str) -> Result<()> {
     let mut text = fs::read_to_string(path)?;
     let include =
@@ -81,7 +82,7 @@ pub fn add_macro(path: &Utf8Path, name: &str) -> Result<()> {
     Ok(fs::write(path, [before, format!("\n#define {name} 1\n").as_bytes(), after].concat())?)
 }
 
-/// The start of the line after the first that holds only `GENERATED_BODY()`.
+/// Finds the start of the line after the first line that is only `GENERATED_BODY()`.
 fn after_body(text: &str) -> Option<usize> {
     let mut end = 0;
     text.split_inclusive('\n').find_map(|line| {

@@ -42,7 +42,7 @@ impl Input {
         self.project.modules.iter().flat_map(|module| &module.headers)
     }
 
-    /// Where mirrorc writes.
+    /// The folder that mirrorc writes to.
     pub fn outputs(&self) -> impl Iterator<Item = &Utf8PathBuf> {
         let modules = self.project.modules.iter();
         modules.flat_map(|m| [&m.generated_dir, &m.csharp_dir]).chain([&self.project.out])
@@ -57,13 +57,13 @@ impl Input {
                 || [folder, &self.project.out].iter().any(|path| entry.path() == *path)
         };
         let entries = WalkDir::new(base).follow_links(true).into_iter();
-        // What cannot be read here, mirrorc cannot read in the original either.
+        // A file that cannot be read here is one that mirrorc cannot read in the original either.
         for entry in entries.filter_entry(|entry| !skipped(entry)).flatten() {
             let to = folder.as_std_path().join(entry.path().strip_prefix(base)?);
             if entry.file_type().is_dir() {
                 fs::create_dir_all(to)?;
             } else if entry.file_type().is_file() && may_be_read(entry.file_name().to_str()) {
-                // Not `fs::copy`, which would keep a header read-only.
+                // `fs::copy` would keep a header read-only.
                 fs::write(to, fs::read(entry.path())?)?;
             }
         }
@@ -78,7 +78,8 @@ impl Input {
         Ok(copy)
     }
 
-    /// The folder that holds the root, the headers, and whatever relative paths in `text` reach.
+    /// Finds the folder that contains the root, the headers, and the targets of relative paths in
+    /// `text`.
     fn base(&self, text: &str) -> Result<&Utf8Path> {
         let ups = (1..).take_while(|count| text.contains(&"../".repeat(*count))).count();
         let reach = self.file().ancestors().nth(ups + 1).filter(|_| ups > 0);

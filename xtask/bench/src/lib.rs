@@ -1,4 +1,5 @@
-//! What the benchmarks are made of. The tests share the synthetic engine and the second reading.
+//! The parts of the benchmarks. The tests also use the synthetic engine and the independent parse
+//! in `reading`.
 
 mod bench;
 pub mod broma;

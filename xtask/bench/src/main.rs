@@ -106,7 +106,8 @@ fn main() -> Result<()> {
                 None => Input::load(&options.synthetic.write(&engine)?, &options.clang_args)?,
             };
             let ratios = compiler::run(&bench, &input, &options.emit)?;
-            Ok(options.chart.iter().try_for_each(|file| fs::write(file, chart::svg(&ratios)))?)
+            let chart = chart::svg("Time, as a multiple of one bare parse", &ratios);
+            Ok(options.chart.iter().try_for_each(|file| fs::write(file, &chart))?)
         }
         Part::Runtime => {
             runtime::run(&Bench { folder: &scratch.join("runtime"), ..bench }, options.types.into())

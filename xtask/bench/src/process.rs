@@ -12,7 +12,7 @@ use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 /// Descendants inherit this variable, which finds them even after they have left their parent.
 const TAG: &str = "MIRRORC_BENCH_OWNER";
 
-/// Runs it to success, and gives its standard output.
+/// Runs the command, which must succeed, and returns its standard output.
 pub fn output(command: &mut Command) -> Result<String> {
     let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
     let said = [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text)).concat();
@@ -20,7 +20,8 @@ pub fn output(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?)
 }
 
-/// Wall-clock seconds. It is an error if a process outlives the command.
+/// Runs the command, and returns its wall-clock seconds. It is an error if a process outlives the
+/// command.
 pub fn time(command: &mut Command) -> Result<f64> {
     command.env(TAG, process::id().to_string());
     let start = Instant::now();

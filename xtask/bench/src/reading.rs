@@ -1,5 +1,6 @@
-//! A second reading of a project: one bare parse of all its marked headers through the `clang`
-//! crate, which shares no code with mirrorc's front end. Its time is the floor.
+//! An independent parse of all a project's marked headers through the `clang` crate, which shares
+//! no code with mirrorc's front end. Its time is the *floor*, with which the benchmarks compare
+//! mirrorc.
 
 use crate::input::Input;
 use anyhow::{Error, Result, ensure};

@@ -14,7 +14,7 @@ const GENERATED: &str = "intermediates/Reflection/Game";
 struct Trial {
     scene: String,
     library: String,
-    /// Of a save and of a load, as is the next.
+    /// The times of a save and of a load. `spare_memory` has the same order.
     nanoseconds: [Samples; 2],
     spare_memory: [f64; 2],
     bytes: u64,

@@ -4,7 +4,8 @@ use crate::{Bench, bench::dotnet};
 use anyhow::{Context, Result};
 use std::fs;
 
-/// A library shows what a program would hold, and needs nothing else linked to it.
+/// The flags build a library, which has the same bytes as a program and needs nothing else linked
+/// to it.
 const FLAGS: &str = "-std=c++17 -Os -DNDEBUG -fPIC -shared -ffunction-sections -fdata-sections \
     -fvisibility=hidden -Wl,--gc-sections -Wl,--version-script=roots -Isdk/include -Isrc \
     -Iout/Reflection/Api -Iout/Luau/Api -o library";
@@ -20,7 +21,7 @@ const TYPES: usize = 20;
 const MEMBERS: usize = 10;
 const KINDS: [&str; 5] = ["float", "int", "bool", "std::string", "std::vector<int>"];
 
-/// Counts of types, and of the properties and functions of each. The first is what the rest add to.
+/// Counts of types, and of the properties and functions of each. The first entry is the baseline.
 const SHAPES: [[usize; 3]; 4] =
     [[TYPES, 0, 0], [2 * TYPES, 0, 0], [TYPES, MEMBERS, 0], [TYPES, 0, MEMBERS]];
 
@@ -105,7 +106,7 @@ fn native(bench: &Bench, profile: &str, emit: &str, more: &[&str]) -> Result<f64
     library(bench, &[more, &["out/Reflection/Api/ReflectionUnity_0.gen.cpp"]].concat())
 }
 
-/// Its code, constants, relocations and data.
+/// Returns the bytes of a library's code, constants, relocations and data.
 fn library(bench: &Bench, args: &[&str]) -> Result<f64> {
     bench.output(bench.cxx, FLAGS.split(' ').chain(args.iter().copied()))?;
     let table = bench.output("size", ["library"])?;

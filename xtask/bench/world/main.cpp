@@ -41,7 +41,8 @@ void fill_with_particles(entt::registry& registry) {
     }
 }
 
-/// As after some play: the entities have been recycled, and each pool has its own order.
+/// Fills a registry as after some play: the entities have been recycled, and each pool has its own
+/// order.
 void fill_with_level(entt::registry& registry) {
     std::mt19937 random;
     std::vector<entt::entity> all(entity_count);
@@ -66,7 +67,7 @@ void fill_with_level(entt::registry& registry) {
     }
 }
 
-/// The same for any numbering of the same entities.
+/// Returns a checksum that does not depend on how the entities are numbered.
 double checksum(entt::registry& registry) {
     double sum = double(registry.storage<FHostile>().size());
     for (const auto [entity, position] : registry.view<FPosition>().each()) {

@@ -21,10 +21,11 @@ const INTERNAL_HEADERS: &[&str] = &[
 ];
 
 const CSHARP_FOLDER: &str = "runtime/csharp";
+const CSHARP_INDEX: &str = "api/csharp/annotated.html";
 
 pub struct Reference {
     pub pages: ApiPages,
-    /// What Doxygen has to say about missing and malformed comments.
+    /// Doxygen's warnings about missing and malformed comments.
     warnings: String,
 }
 
@@ -37,7 +38,8 @@ impl Reference {
 
 /// Writes the reference to `api/cpp` and `api/csharp` in `work`.
 pub fn build(doxygen: &Utf8Path, work: &Utf8Path) -> Result<Reference> {
-    let mut pages = ApiPages::from([(CSHARP_FOLDER.into(), "api/csharp/annotated.html".into())]);
+    let mut pages = ApiPages::from([(CSHARP_FOLDER.into(), CSHARP_INDEX.into())]);
+    let mut csharp_files = Vec::new();
     for file in files_in(&repository().join("runtime"))? {
         let path = file.strip_prefix(repository())?;
         if let Some(header) = public_header(path) {
@@ -47,14 +49,27 @@ pub fn build(doxygen: &Utf8Path, work: &Utf8Path) -> Result<Reference> {
         } else if path.parent() == Some(CSHARP_FOLDER.into()) && path.extension() == Some("cs") {
             let copy = work.join("csharp").join(path.strip_prefix(CSHARP_FOLDER)?);
             write(&copy, public_part_of(&read(&file)?))?;
+            csharp_files.push(path.to_owned());
         }
     }
     let warnings = document(doxygen, work, "cpp", "mirrorc for C++")?
         + &document(doxygen, work, "csharp", "mirrorc for C#")?;
+    for path in csharp_files {
+        let page = csharp_page(work, path.file_stem().unwrap_or_default());
+        pages.insert(path, page);
+    }
     Ok(Reference { pages, warnings })
 }
 
-/// Gives the name of a public header, as it follows `mirrorc/` in an `#include`.
+/// Returns the page of the C# class `name`, or the list of classes if there is no such class.
+fn csharp_page(work: &Utf8Path, name: &str) -> String {
+    // Doxygen adds the number of a generic class's parameters to the name of its page.
+    let pages =
+        ["", "-1-g", "-2-g"].map(|it| format!("api/csharp/classMirrorc_1_1{name}{it}.html"));
+    pages.into_iter().find(|page| work.join(page).exists()).unwrap_or(CSHARP_INDEX.to_owned())
+}
+
+/// Returns the name of a public header, as it follows `mirrorc/` in an `#include`.
 fn public_header(path: &Utf8Path) -> Option<&Utf8Path> {
     let header = Utf8Path::new(path.as_str().split_once("/include/mirrorc/")?.1);
     let is_internal = INTERNAL_HEADERS.iter().any(|internal| header.starts_with(internal));
@@ -109,7 +124,7 @@ fn extent_of_declaration(lines: &[String], start: usize) -> Range<usize> {
     start - above..start + 1 + below
 }
 
-/// Runs Doxygen on the folder `language` in `work`, and gives its warnings.
+/// Runs Doxygen on the folder `language` in `work`, and returns its warnings.
 fn document(doxygen: &Utf8Path, work: &Utf8Path, language: &str, title: &str) -> Result<String> {
     let (sources, log) = (work.join(language), work.join(format!("{language}.log")));
     let settings = format!(

@@ -39,7 +39,7 @@ pub fn copy_to(destination: &Utf8Path, api_pages: &ApiPages) -> Result<()> {
     write(&summary_path, summary)
 }
 
-/// Where a path of the repository lies among the book's sources.
+/// Returns the address among the book's sources of a path of the repository.
 fn address_of(path: &Utf8Path) -> String {
     match path.strip_prefix("docs") {
         Ok(inside) => inside.to_string(),

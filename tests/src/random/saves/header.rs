@@ -16,7 +16,7 @@ const INCLUDES: [&str; 11] = [
     "vector",
 ];
 
-/// A name in the first version, and the one that takes its place with the specifier for that.
+/// Returns what `first` is called in the second version, with a `FormerName` if that differs.
 fn renamed(first: String, is_renamed: bool) -> (String, Option<String>) {
     match is_renamed {
         true => (format!("{first}Renamed"), Some(format!("FormerName = \"{first}\""))),
@@ -103,7 +103,8 @@ impl Schema {
         }
     }
 
-    /// How many of the classes a pointer in this type may own. So every value has an end.
+    /// Returns how many of the classes a pointer in this type may own. The limit keeps every value
+    /// finite.
     fn classes_below(&self, ty: &Type) -> Option<usize> {
         match ty {
             Type::Polymorphic(below) => {

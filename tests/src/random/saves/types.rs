@@ -9,7 +9,7 @@ pub enum Type {
     Scalar(&'static str),
     Enum(usize),
     Struct(usize),
-    /// These three hold the name of the template in `std`.
+    /// This variant and the next two store the name of the template in `std`.
     List(&'static str, Box<Type>),
     Set(&'static str, Box<Type>),
     Map(&'static str, Box<[Type; 2]>),
@@ -25,7 +25,7 @@ pub enum Type {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Storage {
     Plain,
-    /// It has a getter and a setter.
+    /// A property with a getter and a setter.
     Accessors,
     Bits(u32),
     /// A `char` array of this length.
@@ -34,15 +34,15 @@ pub enum Storage {
 
 #[derive(Clone)]
 pub struct Field {
-    /// What its value is worked out from. It stays the same in both versions.
+    /// The number from which the field's value is computed. It is the same in both versions.
     pub id: u32,
     pub is_renamed: bool,
     pub ty: Type,
-    /// Its type in the first version, or nothing if it is new.
+    /// The field's type in the first version, or nothing if the field is new.
     pub first_type: Option<Type>,
     pub storage: Storage,
     pub is_key: bool,
-    /// It lies in a base that the struct has for itself.
+    /// Whether the field is in a base class that only this struct has.
     pub is_inherited: bool,
 }
 
@@ -73,7 +73,7 @@ impl Type {
         matches!(self, Self::Scalar(_) | Self::Enum(_))
     }
 
-    /// A NaN has no place in an order.
+    /// Whether the type can be sorted. A float cannot, because of NaN.
     pub fn can_be_a_key(&self) -> bool {
         self.is_scalar() && !matches!(self, Self::Scalar("float" | "double"))
     }
@@ -112,7 +112,7 @@ impl Schema {
         schema
     }
 
-    /// It holds only structs whose index is `below`.
+    /// Makes a random field, which contains only structs whose index is less than `below`.
     pub fn field(&mut self, below: usize, rng: &mut Rng) -> Field {
         let (ty, storage) = match rng.u8(..12) {
             0 => (Type::Scalar("unsigned"), Storage::Bits(rng.u32(1..20))),

@@ -42,7 +42,8 @@ struct FWeapon {
     int GetWorth() const { return Damage * 2; }
     void SetWorth(int Worth) { Damage = Worth / 2; }
 
-    /// Nothing leads from this class to a script, so a call need not guard against one.
+    /// This class has no callback or virtual function, so a call need not guard against a script
+    /// running.
     FUNCTION()
     int Add(int A, int B) const { return A + B; }
 };
@@ -101,7 +102,7 @@ public:
     int Apply(const std::function<int(int)>& Rule, int Value) const;
     FUNCTION()
     FWeapon Forge(int Damage) const;
-    /// Gives an object that lies outside the actor.
+    /// Returns an object that is not a member of the actor.
     FUNCTION()
     FWeapon* Find(int Index) const;
     FUNCTION()

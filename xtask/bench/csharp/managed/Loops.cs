@@ -1,4 +1,4 @@
-// Compiled once for each generator, so that both run the same source.
+// This file is compiled once for each generator, so that both run the same source.
 #if SWIG
 using Theirs;
 using Library = Theirs.Swig;
@@ -83,7 +83,7 @@ Measure.Run("struct", count =>
     for (int i = 0; i < count; i++)
     {
 #if SWIG
-        // Far cheaper than leaving it to the finalizer.
+        // Disposing is far cheaper than leaving the object to the finalizer.
         using
 #endif
         FVec doubled = actor.Doubled(value);

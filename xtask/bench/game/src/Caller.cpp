@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <ctime>
 
-/// From by_hand.cpp.
+/// by_hand.cpp defines this.
 extern "C" GDExtensionInterfaceGetProcAddress by_hand_interface();
 
 namespace {

@@ -1,4 +1,4 @@
-// What gameplay scripts mostly work on. Nothing here has a specifier that asks for speed.
+// Types that are typical of gameplay scripts. None has a specifier that asks for speed.
 #pragma once
 
 #include <functional>

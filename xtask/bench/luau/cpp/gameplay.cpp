@@ -23,7 +23,7 @@ void call(lua_State* L, int arguments, int results) {
     }
 }
 
-/// Gives a VM with the list of operations on top of its stack.
+/// Returns a VM with the list of operations on top of its stack.
 lua_State* start(const char* source, size_t size, void (*open)(lua_State*)) {
     lua_State* L = luaL_newstate();
     luaL_openlibs(L);

@@ -19,7 +19,7 @@ constexpr std::string_view atoms[] = {"Position",  "Name",        "Actors",     
                                       "Dot",       "GetPosition", "SetPosition", "IsNamed",
                                       "GetPlayer", "Repeat",      "Ponder"};
 
-/// An actor is lent, or lies in its userdata.
+/// An actor is either borrowed or stored in its userdata.
 struct ActorBox {
     FActor* actor;
     bool is_owned;
@@ -75,7 +75,7 @@ int add(lua_State* L) {
     return push(L, vec_at(L, 1) + vec_at(L, 2));
 }
 
-/// Calls the function that lies beneath its arguments, of which `seconds` is the last.
+/// Calls the function that is below its arguments on the stack. `seconds` is the last argument.
 float finish_call(lua_State* L, int earlier, float seconds) {
     lua_pushnumber(L, seconds);
     if (lua_pcall(L, earlier + 1, 1, 0) != LUA_OK)

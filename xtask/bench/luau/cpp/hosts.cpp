@@ -16,7 +16,8 @@ namespace {
 constexpr int tag = 1;
 enum Atom : int16_t { Max, Heal };
 
-/// It checks as usual in C: a numeric string and further arguments pass, and so does any range.
+/// The hand-written binding makes the checks that are usual in C. It accepts numeric strings, extra
+/// arguments and numbers of any range.
 int call(lua_State* L, void* object, int atom, uint16_t*, int) {
     if (atom != Heal)
         luaL_error(L, "no such method");
@@ -77,7 +78,7 @@ void open_by_hand(lua_State* L) {
 
 } // namespace
 
-/// Gives the number that the script returns.
+/// Returns the number that the script returns.
 extern "C" double run_script(const char* source, size_t size, bool by_hand, bool native) {
     lua_State* L = luaL_newstate();
     if (native)

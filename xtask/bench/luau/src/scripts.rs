@@ -1,4 +1,4 @@
-//! The scripts that are timed. Each gives the nanoseconds of one operation.
+//! The scripts that are timed. Each returns the nanoseconds of one operation.
 
 /// A name, a statement that is run `count` times, and what must hold afterwards.
 pub const OPERATIONS: [(&str, &str, &str); 4] = [

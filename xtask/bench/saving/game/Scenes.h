@@ -1,4 +1,4 @@
-// What the benchmark saves and loads.
+// The types that the benchmark saves and loads.
 #pragma once
 
 #include <cstdint>

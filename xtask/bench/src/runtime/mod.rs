@@ -7,7 +7,8 @@ use anyhow::{Result, bail, ensure};
 use mirrorc_project::DEFAULT_SHARDS;
 use std::fs;
 
-/// For both sides. Each side's registrations are a shared library, as is its runtime.
+/// The compiler's flags for both sides. Each side's registrations are a shared library, as is its
+/// runtime.
 const FLAGS: &str = "-std=c++17 -O2 -DNDEBUG -fPIC -Iinclude";
 
 struct Side {
@@ -69,7 +70,7 @@ pub fn run(bench: &Bench, types: usize) -> Result<()> {
     Ok(())
 }
 
-/// Builds both programs, and gives the seconds that each side's registrations took.
+/// Builds both programs, and returns the seconds that each side's registrations took.
 fn build(bench: &Bench) -> Result<[f64; 2]> {
     let mut seconds = [0.0; 2];
     for shard in 0..DEFAULT_SHARDS {

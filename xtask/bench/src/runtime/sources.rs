@@ -8,7 +8,7 @@ use std::fs;
 const TYPES_IN_HEADER: usize = 10;
 const NOUNS: [&str; 5] = ["Health", "RigidBody", "PointLight", "AudioSource", "Camera"];
 
-/// Type and name. The third is the one that is measured, and only the last needs a header.
+/// The type and name of each field. The third is measured, and only the last needs a header.
 const MEMBERS: [(&str, &str); 4] =
     [("int", "Count"), ("bool", "bEnabled"), ("float", "Strength"), ("std::string", "Label")];
 
@@ -39,14 +39,15 @@ pub fn write(folder: &Utf8Path, types: usize) -> Result<()> {
             let text = text.replacen('\n', "\n#include <string>\n", 1);
             write(format!("{variant}/Game/{stem}.h"), &text)?;
         }
-        // It includes nothing of its own, so it hides no cost of what the markers include.
+        // This header includes nothing of its own, so the cost of the markers' includes shows in
+        // full.
         let probe = header("Probe", "Probe", headers[0].1, &MEMBERS[..3], marked);
         write(format!("{variant}/Probe/Probe.h"), &probe)?;
     }
     for shard in 0..DEFAULT_SHARDS as usize {
         let own = headers.iter().skip(shard).step_by(DEFAULT_SHARDS as usize);
         let (mut text, mut calls) = ("#include <rttr/registration>\n".to_owned(), String::new());
-        // A function for each header, since optimising one huge function would slow RTTR's side.
+        // Each header gets a function, since optimising one huge function would slow RTTR's side.
         for (n, indices) in own {
             let body: String = indices.iter().map(registration).collect();
             text += &format!(

@@ -1,4 +1,4 @@
-//! An engine in layers: every module stands on `Module0`, and on a few of those before it.
+//! An engine in layers: every module depends on `Module0`, and on a few of those before it.
 
 use fastrand::Rng;
 use std::collections::BTreeSet;
@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 /// The marked headers in one folder, which mostly use one another's types.
 const AREA: usize = 12;
 
-/// What every header includes.
+/// The text of the header that every other includes.
 const COMMON: &str = "#pragma once\n#include <mirrorc/markers.h>\n\n#include <cstdint>\n\n\
     namespace Engine {\nusing FIndex = int32_t;\n}\n";
 
@@ -51,13 +51,14 @@ struct Writer {
     rng: Rng,
     /// The types of each module so far.
     declared: Vec<Vec<Declared>>,
-    /// Of the module being written.
+    /// The dependencies of the module that is being written.
     depends: Vec<usize>,
-    /// Of the header being written.
+    /// The includes of the header that is being written.
     includes: BTreeSet<String>,
 }
 
-/// Each path with its text. Every other module has a definition of its own, so its own flags.
+/// Returns each file's path and text. Every other module has a definition of its own, and so its
+/// own flags.
 pub fn files(size: usize, modules: usize, seed: u64) -> Vec<(String, String)> {
     let rng = Rng::with_seed(seed);
     let mut writer = Writer { rng, declared: vec![], depends: vec![], includes: BTreeSet::new() };
@@ -172,7 +173,8 @@ impl Writer {
         format!("    /** Tunes {name}. */\n    PROPERTY(Editable)\n    {ty} {name}{{}};\n")
     }
 
-    /// A neighbour, or one of the first types of a dependency, which are its public face.
+    /// Picks a type of a neighbouring header, or one of the first types of a dependency, which act
+    /// as its public API.
     fn earlier(&mut self) -> Option<Declared> {
         let types = match self.rng.choice(&self.depends).filter(|_| self.rng.bool()) {
             Some(&other) => &self.declared[other][..self.declared[other].len().div_ceil(5)],

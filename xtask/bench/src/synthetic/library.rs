@@ -38,7 +38,8 @@ pub fn files(headers: &[Header]) -> Vec<(String, String)> {
     sources.chain([("CMakeLists.txt".to_owned(), PROJECT.to_owned())]).collect()
 }
 
-/// Each has two or three types, and each type has five properties and a function.
+/// Makes the headers. Each has two or three types, and each type has five properties and a
+/// function.
 pub fn headers(count: usize, seed: u64) -> Vec<Header> {
     let mut rng = Rng::with_seed(seed);
     let mut all: Vec<Header> = Vec::new();
@@ -78,7 +79,8 @@ fn header(rng: &mut Rng, position: usize, included: &[&Header]) -> Header {
     Header { name, text, includers: 0, types, includes: BTreeSet::new() }
 }
 
-/// Half are numbers. The others are strings, vectors, maps and structs, as many of each.
+/// Picks a property's type. Half are numbers, and the rest are strings, vectors, maps and structs
+/// in equal parts.
 fn property(rng: &mut Rng, structs: &[&String]) -> String {
     let number = |rng: &mut Rng| NUMBERS[rng.usize(..NUMBERS.len())].to_owned();
     let record =

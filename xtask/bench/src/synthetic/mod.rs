@@ -37,7 +37,7 @@ pub struct Synthetic {
 }
 
 impl Synthetic {
-    /// Gives the project file.
+    /// Writes the project, and returns the path of its project file.
     pub fn write(&self, folder: &Utf8Path) -> Result<Utf8PathBuf> {
         let size = self.size as usize;
         let files = match self.shape {

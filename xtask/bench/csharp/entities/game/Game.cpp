@@ -47,7 +47,7 @@ std::int64_t FGame::Checksum() {
     return Sum;
 }
 
-// Two bindings by hand. The first hands out an address, which nothing checks afterwards.
+// These are two bindings by hand. The first returns an address, which nothing checks afterwards.
 
 extern "C" MIRRORC_EXPORT FHealth* FindHealth(entt::entity Entity) {
     return Registry.try_get<FHealth>(Entity);
