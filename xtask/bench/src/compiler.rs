@@ -93,7 +93,7 @@ pub fn run(bench: &Bench, input: &Input, emit: &str) -> Result<Vec<(String, f64)
     for (found, row) in edits::most_included(input)?.into_iter().zip(rows) {
         let Some((path, users)) = found else { continue };
         let name = path.file_name().unwrap_or_default();
-        println!("{}: {name}, which {users} marked headers reach", row.label());
+        println!("{}: {name}, which {users} marked headers include", row.label());
         most_included.push((path, row));
     }
 

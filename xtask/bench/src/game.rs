@@ -8,7 +8,7 @@ use std::{env, fs, process::Command};
 
 static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/game");
 
-/// `godot` is the path of its editor, or empty.
+/// Builds the game. `godot` is the path of Godot's editor, or empty to build without calls into it.
 fn build(bench: &Bench, godot: &str) -> Result<()> {
     SOURCES.extract(bench.folder)?;
     bench.write_sdk()?;
