@@ -1,11 +1,24 @@
 //! Follows the listings of a page as a reader would.
 
-use crate::{Run, Runnable, Sandbox, executable};
-use std::{env, path::PathBuf};
+use crate::{Run, Runnable, Sandbox, Tree, executable, repository};
+use std::{env, fs, path::PathBuf};
+
+/// Reads a file of the repository.
+pub fn read(path: &str) -> String {
+    fs::read_to_string(repository().join(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
+}
+
+/// Returns the name and the text of each page in `docs/` that no tool generates.
+pub fn written_pages() -> Vec<(String, String)> {
+    let docs = Tree::of(&repository().join("docs"));
+    let names = docs.files().map(|(name, _)| name).filter(|name| name.ends_with(".md"));
+    let pages = names.map(|name| (name.to_owned(), read(&format!("docs/{name}"))));
+    pages.filter(|(_, text)| !text.starts_with("<!-- Written by")).collect()
+}
 
 /// A fenced block of a page. The first line of a file's listing is a comment with the file's path.
 pub struct Listing<'a> {
-    language: &'a str,
+    pub language: &'a str,
     pub text: &'a str,
 }
 
@@ -27,7 +40,8 @@ impl<'a> Listing<'a> {
 
     /// The file that the listing quotes, if it names one in the folders that the tests build.
     pub fn quoted_file(&self) -> Option<&'a str> {
-        self.path().filter(|path| path.starts_with("examples/") || path.starts_with("tests/"))
+        let folders = ["examples/", "tests/", "packs/", "crates/driver/starter/"];
+        self.path().filter(|path| folders.iter().any(|folder| path.starts_with(folder)))
     }
 
     /// Whether `file` has these lines in this order, whatever their indentation. A comment of three
@@ -36,7 +50,10 @@ impl<'a> Listing<'a> {
         let file: Vec<_> = file.lines().map(str::trim).collect();
         let quoted: Vec<_> = self.body().lines().map(str::trim).collect();
         let mut rest = file.as_slice();
-        for part in quoted.split(|line| ["// ...", "-- ..."].contains(line)) {
+        for part in quoted.split(|line| ["// ...", "-- ...", "# ..."].contains(line)) {
+            if part.is_empty() {
+                continue;
+            }
             let Some(start) = rest.windows(part.len()).position(|lines| lines == part) else {
                 return false;
             };

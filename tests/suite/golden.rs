@@ -18,7 +18,7 @@ fn the_output_in_every_language_is_the_one_that_is_committed() {
     let sandbox = Sandbox::copy_of(FIXTURE);
     sandbox.generate().success();
     let (generated, folder) = (generated(&sandbox), repository().join(FIXTURE).join("expected"));
-    if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
+    if mirrorc_tests::is_updating() {
         fs::remove_dir_all(&folder).ok();
         for (name, bytes) in generated.files() {
             let path = folder.join(name);

@@ -47,6 +47,7 @@ mod luau;
 mod lumina;
 mod make;
 mod manual;
+mod manual_pages;
 mod marker_names;
 mod modules;
 mod msbuild;

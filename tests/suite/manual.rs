@@ -1,13 +1,9 @@
-//! The manual does what it says.
+//! The code in the manual does what the manual says.
 
-use mirrorc_tests::{GCC, Runnable, Sandbox, Tree, manual::listings, repository};
-use std::fs;
+use mirrorc_tests::manual::{listings, read, written_pages};
+use mirrorc_tests::{GCC, Runnable, Sandbox};
 
-fn page(path: &str) -> String {
-    fs::read_to_string(repository().join(path)).unwrap()
-}
-
-/// The pages whose own listings the tests below run. The other guides may only quote.
+/// The pages whose own listings the tests below run. The other pages may only quote.
 const PLAYED: [&str; 4] =
     ["tutorial.md", "guides/existing-engine.md", "guides/saving.md", "guides/shipping.md"];
 
@@ -31,17 +27,17 @@ fn each_step_of_the_tutorial_prints_what_it_shows() {
     let sandbox = Sandbox::empty();
     // The tutorial needs no package feed.
     sandbox.write_nuget_config("../nuget.config");
-    follow(&sandbox, &page("docs/tutorial.md"));
+    follow(&sandbox, &read("docs/tutorial.md"));
 }
 
 #[test]
 fn the_guides_add_mirrorc_to_an_engine_and_configure_it_for_shipping() {
     let sandbox = Sandbox::empty();
     // The guide does not need JSON, which is slow to compile.
-    let guide = page("docs/guides/existing-engine.md");
+    let guide = read("docs/guides/existing-engine.md");
     follow(&sandbox, &guide.replace("cmake -B build ", "cmake -B build -DMIRRORC_JSON=OFF "));
 
-    sandbox.play(&page("docs/guides/shipping.md")).success();
+    sandbox.play(&read("docs/guides/shipping.md")).success();
     let generate = ["--build", "ship", "--target", "mirrorc_generate"];
     sandbox.command("cmake").args(generate).run().success();
     let has_editor_metadata = |build: &str| {
@@ -54,7 +50,7 @@ fn the_guides_add_mirrorc_to_an_engine_and_configure_it_for_shipping() {
 
 #[test]
 fn the_guide_to_saving_prints_what_it_shows() {
-    let guide = page("docs/guides/saving.md");
+    let guide = read("docs/guides/saving.md");
     let (program, after) = guide.split_once("```text\n").unwrap();
     let sandbox = Sandbox::new();
     sandbox.play(program).success();
@@ -63,15 +59,16 @@ fn the_guide_to_saving_prints_what_it_shows() {
 }
 
 #[test]
-fn each_listing_of_a_guide_is_run_or_quotes_a_tested_file_word_for_word() {
-    let docs = Tree::of(&repository().join("docs"));
-    let names = docs.files().map(|(name, _)| name);
+fn each_listing_of_code_is_run_or_quotes_a_tested_file_word_for_word() {
     let mut wrong = Vec::new();
-    for name in names.filter(|name| name.starts_with("guides/") || PLAYED.contains(name)) {
-        for listing in listings(&page(&format!("docs/{name}"))) {
+    for (name, page) in written_pages() {
+        // A test below plays the first example of a pack.
+        let page = if name == "packs.md" { page.split_once("\n## ").unwrap().1 } else { &page };
+        for listing in listings(page) {
+            let is_code = !["sh", "toml", "text", "json"].contains(&listing.language);
             let is_checked = match listing.quoted_file() {
-                Some(file) => listing.is_part_of(&page(file)),
-                None => PLAYED.contains(&name),
+                Some(file) => listing.is_part_of(&read(file)),
+                None => !is_code || PLAYED.contains(&name.as_str()),
             };
             if !is_checked {
                 wrong.push(format!("{name}: {}", listing.text));
@@ -81,11 +78,45 @@ fn each_listing_of_a_guide_is_run_or_quotes_a_tested_file_word_for_word() {
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
+/// Returns the text of each listing in `language` that is not a quotation.
+fn listings_in(language: &str) -> Vec<String> {
+    let pages = written_pages();
+    let all = pages.iter().flat_map(|(_, page)| listings(page));
+    let chosen = all.filter(|it| it.language == language && it.quoted_file().is_none());
+    chosen.map(|listing| listing.text.to_owned()).collect()
+}
+
+#[test]
+fn each_listing_of_settings_fits_its_schema() {
+    let is_manifest = |text: &String| text.lines().next().unwrap().ends_with("pack.toml");
+    let (packs, projects): (Vec<_>, Vec<_>) =
+        listings_in("toml").into_iter().partition(is_manifest);
+    for (schema, texts) in [("pack", packs), ("mirrorc", projects)] {
+        let settings: Vec<_> = texts.iter().map(|text| toml::from_str(text).unwrap()).collect();
+        assert!(!settings.is_empty());
+        crate::schemas::validate(schema, &settings).success();
+    }
+}
+
+#[test]
+fn mirrorc_accepts_the_arguments_of_each_command_that_the_manual_shows() {
+    let scripts = listings_in("sh").concat().replace("\\\n", " ");
+    let commands: Vec<_> = scripts.lines().filter(|line| line.starts_with("mirrorc ")).collect();
+    assert!(commands.len() > 10);
+    for command in commands {
+        let ends_the_arguments = |word: &&str| word.starts_with(['#', '>', '|', '&']);
+        let words = command.split_whitespace().take_while(|word| !ends_the_arguments(word));
+        if let Err(error) = mirrorc::command_line().try_get_matches_from(words) {
+            panic!("{command}\n{error}");
+        }
+    }
+}
+
 #[test]
 fn the_first_example_of_a_pack_gives_a_header_that_compiles() {
     let sandbox = crate::diagnostics::door();
     sandbox.edit("src/Door.h", "PROPERTY()", "PROPERTY(Editable, DisplayName = \"Swing\")");
-    sandbox.play(page("docs/packs.md").split("\n## ").next().unwrap()).success();
+    sandbox.play(read("docs/packs.md").split("\n## ").next().unwrap()).success();
     sandbox
         .write("main.cpp", "#include \"Game.names.h\"\nint main() { return FDoor_Labels[0][0]; }");
     sandbox.cxx(GCC).command().args(["main.cpp", "-o", "../names"]).run().success();
@@ -94,7 +125,7 @@ fn the_first_example_of_a_pack_gives_a_header_that_compiles() {
 
 #[test]
 fn the_readme_opens_with_cpp_that_prints_what_its_comments_say() {
-    let readme = page("README.md");
+    let readme = read("README.md");
     let listings: Vec<_> =
         readme.split("```").skip(1).step_by(2).filter_map(|it| it.strip_prefix("cpp\n")).collect();
     let includes = "#include \"Health.h\"\n#include <iostream>\n#include <mirrorc/json.h>\n#include <mirrorc/runtime.h>";
@@ -104,45 +135,4 @@ fn the_readme_opens_with_cpp_that_prints_what_its_comments_say() {
     let comments = listings[1].lines().skip(1).filter_map(|line| Some(line.split_once("// ")?.1));
     let run = sandbox.cxx(GCC).json().run(&["main.cpp"]);
     assert_eq!(run.success().stdout, comments.collect::<Vec<_>>().join("\n"));
-}
-
-/// As GitHub makes one of a heading.
-fn anchor(heading: &str) -> String {
-    let kept = heading.trim_start_matches('#').trim().chars();
-    kept.filter(|&c| c.is_alphanumeric() || " -_".contains(c))
-        .collect::<String>()
-        .to_lowercase()
-        .replace(' ', "-")
-}
-
-#[test]
-fn the_summary_lists_every_page_and_no_link_is_broken() {
-    let (docs, summary) = (Tree::of(&repository().join("docs")), page("docs/SUMMARY.md"));
-    let pages = docs
-        .files()
-        .filter(|(name, _)| name.ends_with(".md"))
-        .map(|(name, _)| format!("docs/{name}"));
-    let mut wrong = Vec::new();
-    for name in pages.chain(["README.md".to_owned()]) {
-        let chapter = name.strip_prefix("docs/").filter(|&chapter| chapter != "SUMMARY.md");
-        if chapter.is_some_and(|chapter| !summary.contains(&format!("]({chapter})"))) {
-            wrong.push(format!("docs/SUMMARY.md lacks {name}"));
-        }
-        let (path, text) = (repository().join(&name), page(&name));
-        let prose: String =
-            text.split("```").step_by(2).flat_map(|it| it.split('`').step_by(2)).collect();
-        let links = prose.split("](").skip(1).filter_map(|it| it.split(')').next());
-        for link in links.filter(|link| !link.contains("://")) {
-            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
-            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
-            let has_heading = || {
-                let text = fs::read_to_string(&target).unwrap();
-                text.lines().any(|line| line.starts_with('#') && anchor(line) == heading)
-            };
-            if !target.exists() || !(heading.is_empty() || has_heading()) {
-                wrong.push(format!("{name}: {link}"));
-            }
-        }
-    }
-    assert_eq!(wrong, [""; 0]);
 }

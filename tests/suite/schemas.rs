@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use std::fs;
 
 /// Checks the schema against its draft, and then each instance against the schema.
-fn validate(schema: &str, instances: &[Value]) -> Run {
+pub fn validate(schema: &str, instances: &[Value]) -> Run {
     let sandbox = Sandbox::empty();
     let mut command = sandbox.command("/usr/bin/jsonschema");
     for (index, instance) in instances.iter().enumerate() {
@@ -36,7 +36,7 @@ fn the_published_schemas_are_those_that_the_sdk_gets() {
     let sandbox = Sandbox::empty();
     sandbox.mirrorc(&["sdk", "."]).run().success();
     let (derived, folder) = (sandbox.tree("schemas"), repository().join("schemas"));
-    if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
+    if mirrorc_tests::is_updating() {
         derived.files().for_each(|(name, bytes)| fs::write(folder.join(name), bytes).unwrap());
     }
     assert_eq!(derived.files().count(), 3);
