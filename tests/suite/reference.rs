@@ -11,7 +11,7 @@ fn assert_current(name: &str, source: &str, page: &str) {
     let command = "INSTA_UPDATE=always cargo test -p mirrorc-tests reference";
     let page = format!("<!-- Written by `{command}` from {source}. -->\n\n{}\n", page.trim_end());
     let path = repository().join("docs").join(name);
-    if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
+    if mirrorc_tests::is_updating() {
         fs::write(&path, &page).unwrap();
     }
     assert!(fs::read_to_string(&path).unwrap() == page, "{name} is stale: run `{command}`");

@@ -30,8 +30,9 @@ pub fn project(project: &Utf8Path, clang_args: &[String]) -> Result<ExitCode> {
 /// Builds the sample game as a user's project would be built: by CMake, from the SDK. Then it plays
 /// the game's recording.
 pub fn sample(clang_args: &[String]) -> Result<()> {
+    // These come first, so that a missing micromamba is reported before the long build.
+    let (entt, dotnet) = (conda::entt()?, dotnet::environment()?);
     system::set_up(&[Purpose::Reflect, Purpose::Sample])?;
-    let dotnet = dotnet::environment()?;
     let mirrorc = cargo::mirrorc()?;
     let game = repository().join("examples/game");
     let (sdk, build) = (mirrorc.with_file_name("sdk"), mirrorc.with_file_name("game"));
@@ -39,7 +40,7 @@ pub fn sample(clang_args: &[String]) -> Result<()> {
     Command::new("cmake")
         .args(["-S", game.as_str(), "-B", build.as_str()])
         .arg(format!("-Dmirrorc_DIR={sdk}"))
-        .arg(format!("-DEnTT_ROOT={}", conda::entt()?))
+        .arg(format!("-DEnTT_ROOT={entt}"))
         .arg(format!("-DLUAU_DIR={}", cargo::path_in_package("luau0-src", "luau")?))
         .arg(format!("-DMIRRORC_OUTPUT_DIR={}", output()))
         .arg(format!("-DMIRRORC_CLANG_ARGS={}", clang_args.join(";")))
