@@ -49,6 +49,25 @@ fn a_base_that_hidden_bases_bring_three_times_gets_no_cast() {
 }
 
 #[test]
+fn a_nested_type_may_be_named_after_any_word_of_the_c_names() {
+    let sandbox = Sandbox::new();
+    let nested = ["address", "as", "base", "get", "get_address", "set", "shape"].map(|name| {
+        format!("REFLECT() struct {name} {{ GENERATED_BODY() FUNCTION() void Port() {{}} }};\n")
+    });
+    let text = format!(
+        "REFLECT() struct FHost {{ GENERATED_BODY() PROPERTY() static inline int Port = 0;\n{} }};",
+        nested.concat()
+    );
+    sandbox.header("src/Host.h", &text).mirrorc(&["generate", "--emit=capi"]).run().success();
+    let header = sandbox.read("intermediates/Reflection/Game/Game.capi.h");
+    assert!(
+        header.contains("mc_FHost_get_address_Port(") && header.contains("FHost_address_Port(")
+    );
+    let cxx = sandbox.cxx(GCC).capi();
+    cxx.objects(&cxx.shards("Game"));
+}
+
+#[test]
 fn an_instance_of_a_template_that_is_not_registered_can_be_invalidated() {
     let sandbox = Sandbox::new();
     let pool =

@@ -4,7 +4,7 @@
 //! type     = "mc_" mangled-name                    mc_Game_FBin
 //! function = type "_" entry
 //! entry    = "new" [version] [with] | "new_copy" | "delete" ["_scripted"] | "typeid"
-//!          | "as_" mangled-name | ("get_" | "set_" | "shape_" | "address_") property
+//!          | "as_" mangled-name | ("get_" | "set_" | "shape_" | "get_address_") property
 //!          | ["base_" | "virtual_"] method [version] [with]
 //!          | "shape_" entry ("_result" | "_p" position)
 //! version  = "_v" number                           the second overload is _v2
@@ -82,7 +82,7 @@ pub fn of_type(def: &TypeDef) -> String {
     extended("mc_", def.name.segments())
 }
 
-/// Names an entry of a property. `verb` is `get`, `set`, `shape` or `address`.
+/// Names an entry of a property. `verb` is `get`, `set`, `shape` or `get_address`.
 pub fn of_property(verb: &str, property: &str) -> String {
     [verb, "_", &mangled([property])].concat()
 }

@@ -203,7 +203,7 @@ impl<'a> Entries<'a> {
 
     fn address(&mut self, prefix: &str, reader: &BoundMethod, action: Action<'a>) {
         if reader.has_address() {
-            let name = names::of_property("address", &reader.function.name);
+            let name = names::of_property("get_address", &reader.function.name);
             self.push(format!("{prefix}{name}"), AbiEntryKind::Address(action));
         }
     }
