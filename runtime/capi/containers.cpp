@@ -165,8 +165,8 @@ mirrorc_status mirrorc_find_text(mirrorc_ref keyed, mirrorc_text key, void** res
         const std::string text(key.data, key.size);
         if (shape->key_shape->cpp_id == cpp_id<std::string>)
             return mirrorc_find(keyed, &text, result);
-        detail::Loan loan;
-        const Result<Ref> converted = loan.borrow(*shape->key_shape, text);
+        detail::TemporaryConversion conversion;
+        const Result<Ref> converted = conversion.borrow(*shape->key_shape, text);
         if (converted)
             return mirrorc_find(keyed, converted->data(), result);
         return capi::fail(MIRRORC_INVALID, to_string(converted.error()));

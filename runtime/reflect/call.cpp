@@ -49,15 +49,16 @@ struct Call {
             return finish();
         const Parameter& parameter = signature.parameters[index];
         Ref argument = arguments[index];
-        Loan on_stack;
+        TemporaryConversion on_stack;
         if (parameter.passing == Passing::Reference) {
             argument = RefAccess::part(argument, parameter.shape->cpp_id);
             if (const Result<> allowed = argument ? writable(argument) : Error::WrongType; !allowed)
                 return allowed;
         } else {
-            Loan& loan =
+            TemporaryConversion& conversion =
                 must_keep(parameter, argument) ? temporaries().arguments.emplace_front() : on_stack;
-            const Result<Ref> borrowed = loan.borrow(*parameter.shape, argument, parameter.passing);
+            const Result<Ref> borrowed =
+                conversion.borrow(*parameter.shape, argument, parameter.passing);
             if (!borrowed)
                 return borrowed.error();
             argument = *borrowed;

@@ -167,8 +167,8 @@ Result<> Ref::for_each(Callback<Result<>(Ref, Ref)> visit) const {
 Result<Ref> Ref::find(Ref key) const {
     if (!is_keyed(shape_->kind_))
         return Error::WrongType;
-    Loan loan;
-    const Result<Ref> exact = loan.borrow(*shape_->key(), key.as_const());
+    TemporaryConversion conversion;
+    const Result<Ref> exact = conversion.borrow(*shape_->key(), key.as_const());
     if (!exact)
         return exact.error();
     const void* found = container_of(*shape_)->find(data_, exact->data());
@@ -210,8 +210,8 @@ Result<> Ref::erase(Ref key) const {
     const auto container = mutable_container(*this, is_keyed);
     if (!container)
         return container.error();
-    Loan loan;
-    const Result<Ref> exact = loan.borrow(*shape_->key(), key.as_const());
+    TemporaryConversion conversion;
+    const Result<Ref> exact = conversion.borrow(*shape_->key(), key.as_const());
     if (!exact)
         return exact.error();
     if (!(*container)->find(data_, exact->data()))

@@ -194,7 +194,7 @@ Result<std::string_view> Ref::text() const {
 }
 
 /// Points the view in `converted_` at the text of `source`, or at a copy in the form that it needs.
-Result<> Loan::point_view(Ref source) {
+Result<> TemporaryConversion::point_view(Ref source) {
     const Ref view = converted_.ref();
     if (!view_needs_copy(view.shape(), source.shape()))
         return assign_text(view, source);
@@ -206,7 +206,7 @@ Result<> Loan::point_view(Ref source) {
     return write_text(view.shape(), view.data(), text, room) ? Error::Ok : Error::OutOfRange;
 }
 
-Result<Ref> Loan::borrow(const Shape& shape, Ref source) {
+Result<Ref> TemporaryConversion::borrow(const Shape& shape, Ref source) {
     if (same_type(shape, source))
         return source;
     if (const Ref base = RefAccess::part(source, shape.cpp_id))
@@ -223,7 +223,7 @@ Result<Ref> Loan::borrow(const Shape& shape, Ref source) {
     return converted_.ref().moved();
 }
 
-Result<Ref> Loan::borrow(const Shape& shape, Ref source, Passing passing) {
+Result<Ref> TemporaryConversion::borrow(const Shape& shape, Ref source, Passing passing) {
     const Result<Ref> borrowed = borrow(shape, source);
     if (!borrowed || borrowed->allows(passing))
         return borrowed;

@@ -58,8 +58,8 @@ Result<> detail::assign_converted(Ref target, Ref source) {
     const auto& shape = static_cast<const ConvertedShape&>(target.shape());
     if (!shape.write)
         return Error::Unsupported;
-    Loan loan;
-    const Result<Ref> exact = loan.borrow(*shape.value_shape, source);
+    TemporaryConversion conversion;
+    const Result<Ref> exact = conversion.borrow(*shape.value_shape, source);
     if (exact)
         shape.write(target.data(), exact->data());
     return exact.error();

@@ -119,7 +119,7 @@ inline bool view_needs_copy(const Shape& view, const Shape& string) {
 
 /// Converts a value to another shape for the length of a call or a look-up, and owns the
 /// temporaries that this takes. Unlike a stored value, the result may be a view of other text.
-class Loan {
+class TemporaryConversion {
 public:
     Result<Ref> borrow(const Shape& shape, Ref source);
     /// Converts in the same way, and copies `source` if it may not be passed as `passing` says.
@@ -136,7 +136,7 @@ private:
 
 /// The temporaries of a call that its result may point into. They live as long as the result does.
 struct Temporaries {
-    std::forward_list<Loan> arguments;
+    std::forward_list<TemporaryConversion> arguments;
     /// Copies of the parts of default arguments that the result pointed into.
     std::forward_list<Value> copies;
     Value result;

@@ -85,7 +85,9 @@ struct DefaultArgumentCopier {
 
     bool may_dangle(const void* address, Containment containment, bool constant) const {
         const auto surrounds = [&](Ref given) { return lies_in(address, given); };
-        const auto is_inside = [&](const Loan& loan) { return loan.holds(address); };
+        const auto is_inside = [&](const TemporaryConversion& conversion) {
+            return conversion.holds(address);
+        };
         const auto could_hold = [&](const Parameter& parameter) {
             return (constant || parameter.passing == Passing::Move) &&
                    defaults_to_temporary(parameter) && containment.within(parameter.shape);
@@ -165,7 +167,7 @@ struct DefaultArgumentCopier {
 
 } // namespace
 
-bool Loan::holds(const void* address) const {
+bool TemporaryConversion::holds(const void* address) const {
     const auto surrounds = [&](Ref part) { return lies_in(address, part); };
     return surrounds(text_) || any_part(converted_, surrounds);
 }
@@ -206,7 +208,10 @@ bool ValueAccess::points_into_temporaries(const Value& value) {
     return any_part(value, [&](Ref part) {
         const void* address = is_borrower(part.shape()) ? referent_of(part) : nullptr;
         return address &&
-               (any_in(kept.arguments, [&](const Loan& loan) { return loan.holds(address); }) ||
+               (any_in(kept.arguments,
+                       [&](const TemporaryConversion& conversion) {
+                           return conversion.holds(address);
+                       }) ||
                 any_in(kept.copies, [&](const Value& copy) { return lies_in(address, copy); }));
     });
 }

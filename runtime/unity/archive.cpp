@@ -54,7 +54,7 @@
 #include "archive/save/maps.cpp"
 #include "archive/save/pointers.cpp"
 #include "archive/save/save.cpp"
-#include "archive/save/scale.cpp"
+#include "archive/save/size_estimator.cpp"
 #include "archive/save/sorting.cpp"
 #include "archive/stream.cpp"
 #include "archive/world/contents.cpp"

@@ -106,8 +106,8 @@ fn what_godot_cannot_have_is_left_out_with_its_reason() {
     let expected = [
         ("CBase::Raw", "hold it in a `mirrorc::bridge::Handle<CBase>`"),
         ("CBase::Owned", "the engine owns each `CBase`"),
-        ("CBase::Nested", "in `FPlain::Call`, a function cannot cross"),
-        ("CBase::Either", "a variant cannot cross"),
+        ("CBase::Nested", "in `FPlain::Call`, a function cannot be passed"),
+        ("CBase::Either", "a variant cannot be passed"),
         ("CBase::OnAsk", "a change to a copy would be lost"),
         ("CBase::OnIdle", "cannot subscribe through an accessor"),
         ("CBase::Point", "parameter `At`: it points to `FPlain`, which has no `GodotClass`"),
@@ -115,7 +115,7 @@ fn what_godot_cannot_have_is_left_out_with_its_reason() {
         ("CBase::Clone", "its result: the engine's objects are not copied"),
         ("CBase::Put", "a name has one function there"),
         ("CBase::operator+", "no operators"),
-        ("CBase::Each", "parameter `Visit`: a function cannot cross"),
+        ("CBase::Each", "parameter `Visit`: a function cannot be passed"),
         ("CBase::_process", "`void _process(double delta)`"),
         (
             "CBase::_unhandled_key_input",

@@ -101,7 +101,11 @@ fn each_listing_of_settings_fits_its_schema() {
 #[test]
 fn mirrorc_accepts_the_arguments_of_each_command_that_the_manual_shows() {
     let scripts = listings_in("sh").concat().replace("\\\n", " ");
-    let commands: Vec<_> = scripts.lines().filter(|line| line.starts_with("mirrorc ")).collect();
+    // `main` expands the short form for a JSON project before the arguments are parsed.
+    let is_command = |line: &&str| {
+        line.starts_with("mirrorc ") && !line.starts_with("mirrorc Reflection_Files.json")
+    };
+    let commands: Vec<_> = scripts.lines().filter(is_command).collect();
     assert!(commands.len() > 10);
     for command in commands {
         let ends_the_arguments = |word: &&str| word.starts_with(['#', '>', '|', '&']);

@@ -94,7 +94,7 @@ fn the_audit_takes_no_specifier_in_a_reason_for_the_cause() {
     let pointers = group("it points to ..., which has no `Hosted`").unwrap();
     let causes = json!([{"name": "FKey", "count": 1}, {"name": "FLock", "count": 1}]);
     assert_eq!(pointers["causes"], causes);
-    let callbacks = group("a function cannot cross").unwrap();
+    let callbacks = group("a function cannot be passed").unwrap();
     assert_eq!(callbacks["samples"][0]["detail"], "parameter `Then`");
 }
 

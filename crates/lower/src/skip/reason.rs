@@ -205,8 +205,8 @@ impl SkipReason {
             Self::NotUsedByHost => {
                 Phrase::plain("it is no class of the engine, and no such class uses it")
             }
-            Self::OwnerIsCopied => Phrase::plain("its type crosses as a copy"),
-            Self::FreeFunction => Phrase::plain("only a class's own functions cross"),
+            Self::OwnerIsCopied => Phrase::plain("its type is passed as a copy"),
+            Self::FreeFunction => Phrase::plain("only the functions of a class are bound"),
             Self::ConstructorWithParameters => {
                 Phrase::plain("the engine calls the default constructor")
             }
@@ -223,21 +223,23 @@ impl SkipReason {
             Self::SignalOwner => {
                 Phrase::plain("a template, an alias or a private class cannot have a signal")
             }
-            Self::Callback => Phrase::plain("a function cannot cross; use a `FUNCTION(Signal)`"),
+            Self::Callback => {
+                Phrase::plain("a function cannot be passed; use a `FUNCTION(Signal)`")
+            }
             Self::IndirectEvent => {
                 Phrase::plain("scripts cannot subscribe through an accessor; mark the field alone")
             }
             Self::MirrorEvent => Phrase::plain("C# cannot add an event to a hand-written mirror"),
-            Self::Variant => {
-                Phrase::plain("a variant cannot cross; give each alternative a member of its own")
-            }
+            Self::Variant => Phrase::plain(
+                "a variant cannot be passed; give each alternative a member of its own",
+            ),
             Self::PointerToNonObject => {
-                Phrase::plain("it is a pointer to what is no object of the engine")
+                Phrase::plain("it points to something that is not an object of the engine")
             }
             Self::ChangesCopy => Phrase::plain("a change to a copy would be lost"),
             Self::PointerToUnhosted { name, specifier } => {
                 Phrase::new("it points to {}, which has no ", &[name])
-                    .words(format_args!("`{specifier}`; a struct crosses only by value"))
+                    .words(format_args!("`{specifier}`; a struct is passed only by value"))
             }
             Self::MayDangle { name } => {
                 Phrase::plain("the engine may free what it points to").then(use_handle(name))
