@@ -159,6 +159,42 @@ fn a_virtual_base_draws_no_warning_and_keeps_its_value_when_assigned() {
 }
 
 #[test]
+fn nothing_casts_to_a_base_that_an_object_contains_twice() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "mirrorc.toml",
+        "emit = ['capi']\nshards = 1\npolicy.deny = ['FHidden*']
+         [[module]]\nname = 'Game'\npath = 'src'",
+    );
+    sandbox.header(
+        "src/Bases.h",
+        "REFLECT() struct FRoot { GENERATED_BODY() PROPERTY() int Id = 0; };
+         REFLECT() struct FShown : FRoot { GENERATED_BODY() };
+         REFLECT() struct FHiddenA : FRoot { GENERATED_BODY() };
+         REFLECT() struct FHiddenB : FRoot { GENERATED_BODY() };
+         struct FUnmarkedA : FRoot {};
+         struct FUnmarkedB : FRoot {};
+         REFLECT() struct FHiddenC : virtual FUnmarkedA { GENERATED_BODY() };
+         REFLECT() struct FHiddenD : virtual FUnmarkedA { GENERATED_BODY() };
+         REFLECT() struct FHiddenE : virtual FUnmarkedB { GENERATED_BODY() };
+
+         REFLECT() struct FOnce : FHiddenC, FHiddenD { GENERATED_BODY() };
+         REFLECT() struct FInHidden : virtual FHiddenA, virtual FHiddenB { GENERATED_BODY() };
+         REFLECT() struct FInUnmarked : FHiddenC, FHiddenE { GENERATED_BODY() };
+         REFLECT() struct FBesideHidden : FShown, FHiddenA { GENERATED_BODY() };
+         REFLECT() struct FBesideUnmarked : FShown, FUnmarkedA { GENERATED_BODY() };",
+    );
+    sandbox.generate().success();
+
+    let thunks = sandbox.read("intermediates/Reflection/Game/Bases.thunks.cpp");
+    let casts = |class: &&str| thunks.contains(&format!("mc_{class}_as_FRoot("));
+    let classes = ["FOnce", "FInHidden", "FInUnmarked", "FBesideHidden", "FBesideUnmarked"];
+    assert_eq!(classes.into_iter().filter(casts).collect::<Vec<_>>(), ["FOnce"]);
+    let cxx = sandbox.cxx(GCC).capi();
+    assert_eq!(cxx.objects(&cxx.shards("Game")).len(), 1);
+}
+
+#[test]
 fn a_function_for_lvalues_alone_can_be_hooked_overridden_and_overloaded() {
     let sandbox = Sandbox::new();
     sandbox.edit("mirrorc.toml", "[[module]]", "emit = [\"capi\"]\n[[module]]").header(

@@ -12,6 +12,7 @@ use mirrorc_model::{
 };
 use mirrorc_scan::MarkerKind;
 use mirrorc_specifiers::DeclarationKind;
+use rustc_hash::FxHashSet;
 
 impl<'a> Checker<'a, '_> {
     pub fn build(&mut self, index: usize) -> TypeDef {
@@ -85,11 +86,9 @@ impl<'a> Checker<'a, '_> {
         built.lacks_default_constructor = record.lacks_default_constructor;
         built.non_public_bases = record.non_public_bases.iter().map(CppSpelling::new).collect();
         let mut bases = Vec::new();
-        self.add_bases(index, record, false, &mut Vec::new(), &mut bases);
-        // A cast to a base that occurs twice in the object would be ambiguous.
-        let occurs_once =
-            |base: &&Base| bases.iter().filter(|it| it.name == base.name).count() == 1;
-        built.bases = bases.iter().filter(occurs_once).cloned().collect();
+        self.add_bases(index, record, false, &mut bases);
+        built.repeated_bases = self.repeated_bases(record);
+        built.bases = built.unambiguous_bases(&bases);
         self.add_unreflected_bases(record, &mut built.unreflected_bases);
         let library = self.state.known[index].header.and_then(|it| self.library_at(&it.path));
         let library = library.filter(|_| built.origin != TypeOrigin::Instance);
@@ -237,6 +236,27 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    /// Returns the public bases, reflected or not, that an object contains more than once.
+    fn repeated_bases(&self, record: &ParsedRecord) -> Vec<CppSpelling> {
+        let mut pending: Vec<_> = record.bases.iter().collect();
+        let (mut seen, mut seen_virtual) = (FxHashSet::default(), FxHashSet::default());
+        let mut repeated = Vec::new();
+        while let Some(base) = pending.pop() {
+            let spelling = &*base.ty.spelling;
+            // An object contains each virtual base once, however many paths lead to it.
+            if base.is_virtual && !seen_virtual.insert(spelling) {
+                continue;
+            }
+            if !seen.insert(spelling) {
+                repeated.push(spelling);
+            }
+            pending.extend(self.parsed.records.get(&base.key).into_iter().flat_map(|it| &it.bases));
+        }
+        repeated.sort_unstable();
+        repeated.dedup();
+        repeated.into_iter().map(CppSpelling::new).collect()
+    }
+
     /// Adds the nearest reflected bases of `record`, which is the known type at `index` or one of
     /// its bases.
     fn add_bases(
@@ -244,21 +264,14 @@ impl<'a> Checker<'a, '_> {
         index: usize,
         record: &'a ParsedRecord,
         is_virtual: bool,
-        seen_virtual: &mut Vec<&'a str>,
-        bases: &mut Vec<Base>,
+        bases: &mut Vec<(Base, &'a str)>,
     ) {
         for base in &record.bases {
-            // An object contains each virtual base once, however many paths lead to it.
-            if base.is_virtual {
-                if seen_virtual.contains(&&*base.ty.spelling) {
-                    continue;
-                }
-                seen_virtual.push(&base.ty.spelling);
-            }
             let is_virtual = is_virtual || base.is_virtual;
             let problem = match self.reflected(&base.ty) {
                 Ok(Some(found)) => {
-                    bases.push(Base { name: self.state.known[found].name.clone(), is_virtual });
+                    let name = self.state.known[found].name.clone();
+                    bases.push((Base { name, is_virtual }, &base.ty.spelling));
                     continue;
                 }
                 Ok(None) => self.marked_but_unavailable(&base.ty),
@@ -270,7 +283,7 @@ impl<'a> Checker<'a, '_> {
                     format!("a base of `{}` cannot be reflected: {}", known.name, problem.message);
                 self.report(problem.code, &known.span.clone(), message, problem.help);
             } else if let Some(&unreflected) = self.parsed.records.get(&base.key) {
-                self.add_bases(index, unreflected, is_virtual, seen_virtual, bases);
+                self.add_bases(index, unreflected, is_virtual, bases);
             }
         }
     }

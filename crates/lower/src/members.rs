@@ -21,7 +21,7 @@ pub fn class<'a>(
     let mut bases = Vec::new();
     add_bases(types, def, false, &mut bases);
     let bound = |base: &Base| Some((types.bound(&base.name)?, base.is_virtual));
-    let mut bases: Vec<_> = Base::unambiguous(&bases).iter().filter_map(bound).collect();
+    let mut bases: Vec<_> = def.unambiguous_bases(&bases).iter().filter_map(bound).collect();
     bases.retain(|(base, _)| {
         let by_reference = types.semantics(base) == Semantics::Reference;
         if !by_reference {
@@ -94,11 +94,18 @@ pub fn class<'a>(
 }
 
 /// Adds the nearest bases that scripts see, looking through those that they do not.
-fn add_bases(types: &LanguageTypes, def: &TypeDef, is_virtual: bool, bases: &mut Vec<Base>) {
+fn add_bases<'a>(
+    types: &LanguageTypes<'a>,
+    def: &TypeDef,
+    is_virtual: bool,
+    bases: &mut Vec<(Base, &'a str)>,
+) {
     for base in &def.bases {
         let is_virtual = is_virtual || base.is_virtual;
         match (types.bound(&base.name), types.find(&base.name)) {
-            (Some(_), _) => bases.push(Base { name: base.name.clone(), is_virtual }),
+            (Some(bound), _) => {
+                bases.push((Base { name: base.name.clone(), is_virtual }, bound.cpp.as_str()));
+            }
             (None, Some(unseen)) => add_bases(types, unseen, is_virtual, bases),
             (None, None) => {}
         }

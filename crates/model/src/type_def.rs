@@ -85,6 +85,9 @@ pub struct TypeDef {
     pub metadata: Metadata,
     /// Its nearest reflected public bases, looking through unreflected ones.
     pub bases: Vec<Base>,
+    /// The C++ type of each public base, at any depth, that an object contains more than once.
+    #[serde(skip)]
+    pub repeated_bases: Vec<CppSpelling>,
     /// The C++ type of each public base that is not reflected, at any depth.
     pub unreflected_bases: Vec<CppSpelling>,
     /// The C++ type of each direct base that is private or protected.
@@ -159,6 +162,7 @@ impl TypeDef {
             forward_declaration: None,
             metadata: Metadata::default(),
             bases: Vec::new(),
+            repeated_bases: Vec::new(),
             unreflected_bases: Vec::new(),
             non_public_bases: Vec::new(),
             properties: Vec::new(),
@@ -187,6 +191,24 @@ impl TypeDef {
     /// Returns whether the type is abstract in C++, or has the `Abstract` specifier.
     pub fn never_constructed(&self) -> bool {
         self.is_abstract || self.metadata.has(keys::ABSTRACT)
+    }
+
+    /// Returns each base in `found` once, except those that an object of this type contains more
+    /// than once. A cast to those would be ambiguous. `found` has an entry for each path to a base,
+    /// with the base's C++ type.
+    pub fn unambiguous_bases(&self, found: &[(Base, &str)]) -> Vec<Base> {
+        let mut kept = Vec::new();
+        for (base, cpp) in found {
+            // A Broma class has no `repeated_bases`, but two paths always lead to two copies unless
+            // both are virtual.
+            let mut paths = found.iter().filter(|(other, _)| other.name == base.name);
+            let may_be_one = paths.clone().count() == 1 || paths.all(|(it, _)| it.is_virtual);
+            let is_repeated = self.repeated_bases.iter().any(|it| it.as_str() == *cpp);
+            if may_be_one && !is_repeated && !kept.contains(base) {
+                kept.push(base.clone());
+            }
+        }
+        kept
     }
 }
 
@@ -248,22 +270,6 @@ pub struct Base {
     /// The path to this base includes a virtual base, so its offset depends on the object.
     #[serde(rename = "virtual")]
     pub is_virtual: bool,
-}
-
-impl Base {
-    /// Returns each of `all` once, except the bases that occur twice in an object. A cast to those
-    /// would be ambiguous.
-    pub fn unambiguous(all: &[Self]) -> Vec<Self> {
-        let mut kept = Vec::new();
-        for base in all {
-            let mut twins = all.iter().filter(|other| other.name == base.name);
-            let is_one = twins.clone().count() == 1 || twins.all(|twin| twin.is_virtual);
-            if is_one && !kept.contains(base) {
-                kept.push(base.clone());
-            }
-        }
-        kept
-    }
 }
 
 #[derive(

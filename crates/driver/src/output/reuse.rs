@@ -146,6 +146,7 @@ fn skeleton(project: &Project, model: &Model) -> CacheKey {
             is_final,
             metadata,
             bases,
+            repeated_bases,
             span: _,
             size: _,
             align: _,
@@ -176,6 +177,7 @@ fn skeleton(project: &Project, model: &Model) -> CacheKey {
             enumerators: _,
         } = def;
         let traits = (kind, origin, public, polymorphic, is_abstract, is_final);
+        let bases = (bases, repeated_bases);
         (name, module, header.as_str(), cpp, traits, metadata, bases, hides_own_name(def))
     }
     // Any edit above a free function moves it, but no output depends on its position.
