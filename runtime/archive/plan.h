@@ -228,6 +228,8 @@ struct Plan {
     /// null.
     Buffer<const Plan*> parts;
     std::string label;
+    /// Another alternative of the same variant has this label, so a load could not choose.
+    bool has_ambiguous_label = false;
     /// The saved fields of a struct. Those of bases come first.
     Buffer<Field> fields;
     /// The properties that are not saved.

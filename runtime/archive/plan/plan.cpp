@@ -18,6 +18,14 @@ const Shape& main_shape(const Shape& shape) {
     return type ? *type : shape.complete();
 }
 
+/// Returns how many alternatives of a variant are saved under this name.
+std::size_t count_alternatives(const Shape& variant, std::string_view name) {
+    std::size_t count = 0;
+    for (const Shape* part : variant.parts())
+        count += part && alternative_name(*part) == name ? 1 : 0;
+    return count;
+}
+
 /// Returns false if the plan was made for an unloaded library whose addresses have since been
 /// reused.
 bool is_made_for(const Plan& plan, const Shape& shape) {
@@ -260,6 +268,8 @@ void Plans::fill_parts(Plan& plan) {
             alternative.coding = Coding::Alternative;
             alternative.shape = part->shape;
             alternative.label = alternative_name(*shape);
+            alternative.has_ambiguous_label =
+                count_alternatives(*plan.shape, alternative.label) > 1;
             alternative.element = std::exchange(part, &alternative);
         }
         plan.parts.push_back(part);

@@ -245,6 +245,11 @@ MIRRORC_NOINLINE bool Saver::variant(const Plan& plan, const void* from, const P
         sink_->null();
         return true;
     }
+    if (must_check() && held.plan->has_ambiguous_label) {
+        return fail(Error::Ambiguous, place,
+                    {"several alternatives are saved as ", held.plan->label,
+                     ", and a load could not tell them apart; put one in a reflected struct"});
+    }
     const Plan& inner = *held.plan->element;
     if (must_check() && inner.coding != Coding::Refused &&
         !inner.shape->can(Shape::DefaultConstructible)) {

@@ -61,6 +61,8 @@ struct [[nodiscard]] Report {
 /// - A pointer's target is outside the saved data. Supply a `Resolver`, or mark the pointer
 ///   `NoSerialize`.
 /// - A union contains a pointer, a string or a container. Give its class a `Serializer`.
+/// - Two alternatives of a variant have the same saved name, as pointers to two `foreign` classes
+///   do. Put one of them in a reflected struct.
 /// - Two keys of a set or a map have the same saved form. Make the member that distinguishes them a
 ///   property.
 struct MIRRORC_API SaveError : std::runtime_error {
