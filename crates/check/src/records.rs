@@ -130,7 +130,9 @@ impl<'a> Checker<'a, '_> {
             self.add_functions(index, record, built);
         }
         self.check_renamed_members(built);
-        built.hides_data = self.hides_data(record, built);
+        let found_bases = bases.iter().map(|(base, _)| base);
+        let ambiguous: Vec<_> = found_bases.filter(|base| !built.bases.contains(base)).collect();
+        built.hides_data = self.hides_data(record, built, &ambiguous);
         let compiles = |parts| !self.needs_incomplete(record, parts, &built.properties);
         let InlineMembers { constructs, copies, moves, destroys } = &record.inline_members;
         built.destructible = compiles(destroys);

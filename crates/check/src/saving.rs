@@ -3,38 +3,53 @@
 use crate::module::Checker;
 use mirrorc_diagnostics::{Code, Span};
 use mirrorc_model::parsed::{HiddenBase, ParsedRecord};
-use mirrorc_model::{Ownership, ReflectedName, Type, TypeDef, TypeOrigin, keys};
+use mirrorc_model::{Base, Ownership, ReflectedName, Type, TypeDef, TypeOrigin, keys};
 
 impl<'a> Checker<'a, '_> {
     /// Whether the class has data that no property covers, and that nobody chose to leave out.
-    pub fn hides_data(&mut self, record: &'a ParsedRecord, built: &TypeDef) -> bool {
-        let Some(hidden) = self.hidden_base(record) else {
-            // This gets no warning, because the alias may be only for scripts, or get a serializer
-            // at run time.
-            let has_data =
-                record.plainness.field_count > 0 || (built.size > 1 && !built.polymorphic);
-            let lists_nothing = built.properties.is_empty() && built.bases.is_empty();
-            return built.origin == TypeOrigin::Alias
-                && !record.has_body
-                && lists_nothing
-                && has_data;
-        };
-        let name = &built.name;
-        let (cause, remedy) = match hidden {
-            HiddenBase::NotPublic(base) => {
+    /// `ambiguous` lists the reflected bases that were dropped because no cast can name them.
+    pub fn hides_data(
+        &mut self,
+        record: &'a ParsedRecord,
+        built: &TypeDef,
+        ambiguous: &[&Base],
+    ) -> bool {
+        let repeated = ambiguous.iter().find(|base| self.may_have_properties(&base.name));
+        let (cause, remedy) = match (self.hidden_base(record), repeated) {
+            (Some(HiddenBase::NotPublic(base)), _) => {
                 (format!("its base `{base}` has properties but is not public"), "make it public")
             }
-            HiddenBase::Computed(base) => (
+            (Some(HiddenBase::Computed(base)), _) => (
                 format!("mirrorc cannot tell which class its base `{base}` is"),
                 "make the base a parameter of the template",
             ),
+            (None, Some(base)) => (
+                format!(
+                    "it inherits `{}` more than once, and a save cannot name each copy",
+                    base.name
+                ),
+                "inherit each copy through a reflected class of its own",
+            ),
+            // This gets no warning, because the alias may be only for scripts, or get a serializer
+            // at run time.
+            (None, None) => return is_opaque_alias(record, built),
         };
+        let name = &built.name;
         if !built.functions.iter().any(|function| function.name == "ToSaved") {
             let message = format!("`{name}` cannot be saved: {cause}");
             let help = format!("{remedy}, or give `{name}` `ToSaved` and `FromSaved`");
             self.warn_of_saves(&built.span, message, help);
         }
         true
+    }
+
+    /// Whether the type or one of its bases has a property. A type that is not built yet may have one.
+    fn may_have_properties(&self, name: &ReflectedName) -> bool {
+        self.built(name).is_none_or(|def| {
+            def.hides_data
+                || !def.properties.is_empty()
+                || def.bases.iter().any(|base| self.may_have_properties(&base.name))
+        })
     }
 
     /// Returns a base whose data a save would miss. Reflected bases are not searched, because they
@@ -87,4 +102,11 @@ impl<'a> Checker<'a, '_> {
                 && (def.size > base.size || !def.properties.is_empty())
         })
     }
+}
+
+/// Whether the type is an alias of a third-party class that has data, and lists none of it.
+fn is_opaque_alias(record: &ParsedRecord, built: &TypeDef) -> bool {
+    let has_data = record.plainness.field_count > 0 || (built.size > 1 && !built.polymorphic);
+    let lists_nothing = built.properties.is_empty() && built.bases.is_empty();
+    built.origin == TypeOrigin::Alias && !record.has_body && lists_nothing && has_data
 }

@@ -107,11 +107,12 @@ MIRRORC_NOINLINE bool Saver::check_struct(const Plan& plan, const void* from, co
     // The hidden data of a `World` is its entities, which this save includes.
     const bool is_own_world = world_ && from == world_->contents.properties.address;
     if (plan.hides_data && !(is_own_world && plan.hides_data->cpp_id == cpp_id<World>)) {
-        return fail(Error::Unsupported, place,
-                    {plan.hides_data->name,
-                     " has data that reflection does not reach: in a base that is not public or is "
-                     "computed, or in an alias that lists no fields; reflect that data, or give "
-                     "the type a serializer"});
+        return fail(
+            Error::Unsupported, place,
+            {plan.hides_data->name,
+             " has data that reflection does not reach: in a base that is ambiguous, not "
+             "public or computed, or in an alias that lists no fields; reflect that data, or give "
+             "the type a serializer"});
     }
     // A member was compared with its owner's default, which may differ from its own.
     if (std::exchange(enclosing_.is_checked, true))

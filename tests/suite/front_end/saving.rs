@@ -25,6 +25,25 @@ fn each_base_or_pointer_that_hides_properties_draws_a_warning() {
 }
 
 #[test]
+fn a_repeated_base_draws_a_warning_if_a_save_would_miss_a_copy_of_its_properties() {
+    let bases = "REFLECT() struct FLeft : FMemory { GENERATED_BODY() };
+        REFLECT() struct FRight : FMemory { GENERATED_BODY() };
+        struct FPlain : FMemory {}; struct FOther : FMemory {};
+        struct FNear : FLeft {}; struct FFar : FLeft {};
+        struct FShared : virtual FMemory {}; struct FSharedToo : virtual FMemory {};
+        REFLECT() struct FTag { GENERATED_BODY() }; struct FTagged : FTag {}; struct FLabelled : FTag {};";
+    let with = |list| {
+        warnings(&format!("{bases}\nREFLECT() struct FBoth : {list} {{ GENERATED_BODY() }};"))
+    };
+    for list in ["FLeft, FPlain", "FPlain, FOther", "FNear, FFar"] {
+        assert_eq!(with(list), ["LRT3023"], "{list}");
+    }
+    for list in ["FLeft, FRight", "FShared, FSharedToo", "FTagged, FLabelled"] {
+        assert_eq!(with(list), [""; 0], "{list}");
+    }
+}
+
+#[test]
 fn a_base_with_nothing_to_save_draws_none() {
     let found = warnings(
         "struct FCounted { int References; };
