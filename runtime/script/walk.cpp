@@ -191,13 +191,14 @@ bool owns_objects(const Shape& shape) {
         return detail::any_inner(shape, is_referred_to);
     }
 
+    // Callers cache the answer, so it must still be safe once a missing module is registered.
     const Type* const type = shape.type();
     if (!type)
-        return false;
+        return shape.kind_ == Kind::Struct;
     const auto in_property = [](const Property& it) {
         return !it.is(Property::Computed) && owns_objects(*it.shape);
     };
-    const auto in_base = [](const Base& it) { return it.type() && owns_objects(*it.type()); };
+    const auto in_base = [](const Base& it) { return !it.type() || owns_objects(*it.type()); };
     return type->unmarked_objects_ || detail::any_in(type->properties, in_property) ||
            detail::any_in(type->bases, in_base);
 }

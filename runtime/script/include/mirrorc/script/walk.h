@@ -22,7 +22,8 @@ MIRRORC_API bool walk_with_properties(Ref value, Callback<Step(Ref part, const P
 /// Whether a value of this shape contains nothing but numbers and text.
 MIRRORC_API bool is_flat(const Shape& shape);
 
-/// Whether such a value may own, outside its own bytes, an object that a script can refer to.
+/// Whether such a value may own, outside its own bytes, an object that a script can refer to. A
+/// class whose module is not registered yet is assumed to own one.
 MIRRORC_API bool owns_objects(const Shape& shape);
 
 /// Whether such a value contains a variant within its own bytes. A part of a variant can change its
