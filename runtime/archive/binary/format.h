@@ -36,6 +36,9 @@ enum class TypeCode : std::uint8_t {
     Alias,
 };
 
+static_assert(static_cast<int>(Kind::String) == static_cast<int>(TypeCode::String),
+              "saved files contain the numbers of the kinds up to String, so add a new kind later");
+
 constexpr std::uint8_t definition_code(TypeCode code) {
     return static_cast<std::uint8_t>(static_cast<int>(code) - static_cast<int>(TypeCode::Struct));
 }

@@ -33,10 +33,20 @@ struct Copy {
     T value;
 };
 
-template <class T>
+template <class T, bool IsWrapped = std::is_class_v<T>>
 struct Number {
     template <class C>
     explicit Number(C given) : value(static_cast<T>(given)) {}
+    void* address() { return &value; }
+
+    T value;
+};
+
+template <class T>
+struct Number<T, true> {
+    template <class C>
+    explicit Number(C given)
+        : value(detail::WrappedNumber<T>::wrap(static_cast<detail::NumberIn<T>>(given))) {}
     void* address() { return &value; }
 
     T value;

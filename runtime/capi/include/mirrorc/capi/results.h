@@ -21,7 +21,7 @@ MIRRORC_INLINE void copy_out(Result* result, const T& value) {
         *result = keep(detail::StringOperations<T>::view(const_cast<T*>(detail::address_of(value))),
                        detail::unit_size<T>());
     else if constexpr (std::is_arithmetic_v<Result> && std::is_class_v<T>)
-        *result = static_cast<Result>(value.count());
+        *result = static_cast<Result>(detail::WrappedNumber<T>::unwrap(value));
     else if constexpr (std::is_arithmetic_v<Result>)
         *result = static_cast<Result>(value);
     else if constexpr (std::is_pointer_v<Result>)

@@ -15,7 +15,7 @@ namespace mirrorc::detail {
 
 template <class T>
 inline constexpr bool is_number_or_enum =
-    std::is_arithmetic_v<T> || std::is_enum_v<T> || is_valid<DurationCount, T>;
+    std::is_arithmetic_v<T> || std::is_enum_v<T> || is_valid<NumberIn, T>;
 
 /// Two numbers are alike if they have one width and sign, as `long` and `long long` may. Any other
 /// type is only like itself.

@@ -54,7 +54,7 @@ using FormOf = decltype(deduce_form<std::remove_cv_t<T>>());
 
 template <class T>
 constexpr auto deduce_form() {
-    if constexpr (std::is_arithmetic_v<T> || is_valid<DurationCount, T>) {
+    if constexpr (std::is_arithmetic_v<T> || is_valid<NumberIn, T>) {
         return form::Scalar{};
     } else if constexpr (std::is_enum_v<T>) {
         return form::ForeignEnum{};

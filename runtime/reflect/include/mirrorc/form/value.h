@@ -155,6 +155,14 @@ constexpr Shape managed(Kind kind) {
     return {cpp_id<T>, kind, kind, Traits, sizeof(T), alignof(T), &manage<Whole<T>, Traits>};
 }
 
+/// Describes a class that is reflected as a number, and whose bytes are exactly that number's.
+/// A specialisation has the type `Number`, and the functions `unwrap` and `wrap`.
+template <class T, class = void>
+struct WrappedNumber {};
+
+template <class T>
+using NumberIn = typename WrappedNumber<T>::Number;
+
 // A duration is detected by its members, which avoids including <chrono>. A `time_point` has them
 // all except `count`.
 template <class T>
@@ -164,11 +172,18 @@ using DurationCount =
                      decltype(std::declval<const T&>().count())>;
 
 template <class T>
+struct WrappedNumber<T, std::enable_if_t<is_valid<DurationCount, T>>> {
+    using Number = DurationCount<T>;
+    static constexpr Number unwrap(const T& duration) { return duration.count(); }
+    static constexpr T wrap(Number count) { return static_cast<T>(count); }
+};
+
+template <class T>
 constexpr Kind scalar_kind() {
     if constexpr (std::is_enum_v<T>) {
         return scalar_kind<std::underlying_type_t<T>>();
-    } else if constexpr (is_valid<DurationCount, T>) {
-        return scalar_kind<DurationCount<T>>();
+    } else if constexpr (is_valid<NumberIn, T>) {
+        return scalar_kind<NumberIn<T>>();
     } else if constexpr (std::is_same_v<T, bool>) {
         return Kind::Boolean;
     } else if constexpr (std::is_class_v<T> || std::is_union_v<T> ||
