@@ -171,6 +171,7 @@ mirrorc_status mirrorc_adopt(mirrorc_ref pointer, mirrorc_ref object, bool scrip
         if (!shape->adopt || !(exact || part.shape().can(Shape::VirtualDestructor)))
             return Error::Unsupported;
         shape->adopt(pointer.data, part.data());
+        detail::connect_shared_self(ref_to(pointer), ref_to(object));
         return {};
     });
 }

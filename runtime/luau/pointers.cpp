@@ -180,7 +180,10 @@ Ref own_implementation(const Call& call, int index, Class& cls, Ref pointer) {
     Anchor& anchor = make_implementation(call, index, cls);
     anchor.reference = reference;
     void* const object = anchor.object.data();
-    guarded(call, [&] { pointer_shape(pointer.shape()).adopt(pointer.data(), object); });
+    guarded(call, [&] {
+        pointer_shape(pointer.shape()).adopt(pointer.data(), object);
+        detail::connect_shared_self(pointer, anchor.object);
+    });
     return pointer;
 }
 

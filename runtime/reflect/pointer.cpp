@@ -1,6 +1,8 @@
 // Following and rebinding pointers and handles.
 #include "internal.h"
 
+#include <mirrorc/detail/shared_self.h>
+
 namespace mirrorc {
 
 using namespace detail;
@@ -45,6 +47,19 @@ void* first_base(Ref object, std::uint64_t cpp_id) {
 
 } // namespace
 
+bool detail::connect_shared_self(Ref pointer, Ref object) {
+    const PointerShape& shape = *pointer_of(pointer.shape());
+    if (!shape.share || !object.shape().can(Shape::SharesItself))
+        return false;
+    Value owner = *Value::make(*shape.owner_shape);
+    ErasedOwner erased{shape.owner_shape->cpp_id, owner.ref().data()};
+    shape.get_owner(pointer.data(), erased.address);
+    if (!object.shape().complete().manage_(Operation::IntroduceOwner, &erased, object.data()))
+        return false;
+    shape.share(pointer.data(), erased.address, const_cast<void*>(shape.get(pointer.data())));
+    return true;
+}
+
 Result<Ref> Ref::target() const {
     const PointerShape* pointer = pointer_of(*shape_);
     if (!pointer)
@@ -78,6 +93,7 @@ Result<Ref> Ref::emplace(const Type* type) const {
     // The caller may initialise the new object, even if the pointer is to `const`.
     const Ref object(created, shape);
     pointer.adopt(data_, first_base(object, pointer.target_shape->cpp_id));
+    connect_shared_self(*this, object);
     return object;
 }
 
@@ -110,6 +126,7 @@ Result<> detail::assign_pointer(Ref pointer, Ref source) {
     } else if (from.release && source.allows(Passing::Move) && can_own(to, target->shape())) {
         from.release(source.data());
         to.adopt(pointer.data(), *address);
+        connect_shared_self(pointer, *target);
     } else {
         return pointer.point_to(*target);
     }

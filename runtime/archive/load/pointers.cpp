@@ -25,9 +25,11 @@ void* make_owned(const Plan& plan, const Target& owner) {
     const Result<Ref> made = Ref(owner.value, pointer).emplace(is_struct ? plan.type : nullptr);
     if (!made)
         return nullptr;
-    // The checks in `emplace` would pass for the next such object too, so that one skips them.
+    // The checks in `emplace` would pass for the next such object too, so that one skips them. An
+    // object that may need `connect_shared_self` cannot.
     const void* const held = pointer.get(owner.value);
-    if (is_struct && is_within(held, made->data(), plan.size)) {
+    if (is_struct && !plan.shape->can(Shape::SharesItself) &&
+        is_within(held, made->data(), plan.size)) {
         plan.last_owner = owner.plan;
         plan.owned_offset = static_cast<std::size_t>(static_cast<const char*>(held) -
                                                      static_cast<const char*>(made->data()));

@@ -96,7 +96,7 @@ void Class::publish() {
     flags = Type::Class | Polymorphic | Type::Scripted | layout->type_flags;
 
     const bool can_copy = base.can(CopyAssignable) && !is(Abstract);
-    traits_ = Reflected | Destructible | (base.traits_ & VirtualDestructor) |
+    traits_ = Reflected | Destructible | (base.traits_ & (VirtualDestructor | SharesItself)) |
               detail::when(!is(Abstract), DefaultConstructible | Newable) |
               detail::when(can_copy, detail::copy_traits);
     size_ = native.size;

@@ -174,6 +174,8 @@ struct MIRRORC_API Shape {
         Wide = 1 << 19,
         /// It is a `std::chrono::duration`, whose number is its `count()`.
         Duration = 1 << 20,
+        /// It is a reflected class that derives from `enable_shared_from_this`.
+        SharesItself = 1 << 21,
         /// It is a `std::vector` with the standard allocator, and its elements are not `bool`.
         StdVector = 1 << 24,
         /// It is a `std::pair` or a `std::tuple`, whose parts are at fixed offsets.

@@ -62,7 +62,8 @@ constexpr std::uint32_t record_traits() {
     constexpr bool by_copy =
         (Restrictions & VirtualBase) != 0 && (traits & Shape::CopyAssignable) != 0;
     return traits | Shape::Reflected | when(by_copy, Shape::AssignedByCopy) |
-           when(detail::is_valid<detail::NothrowConstruction, T>, Shape::NothrowConstructible);
+           when(detail::is_valid<detail::NothrowConstruction, T>, Shape::NothrowConstructible) |
+           when(detail::is_valid<detail::SelfOwner, T>, Shape::SharesItself);
 }
 
 template <class T, std::uint32_t Restrictions = Unrestricted>

@@ -5,11 +5,22 @@
 
 namespace mirrorc::detail {
 
-enum class Operation { Construct, New, Destroy, Copy, Move, CopyAssign, MoveAssign, TypeInfo };
+enum class Operation {
+    Construct,
+    New,
+    Destroy,
+    Copy,
+    Move,
+    CopyAssign,
+    MoveAssign,
+    TypeInfo,
+    IntroduceOwner
+};
 
 /// Runs one of a type's special members. `TypeInfo` returns the `std::type_info` of `source`, or of
 /// the type if that is null. It returns null without RTTI, or without a virtual `GENERATED_BODY()`.
 /// `Construct` and `New` take the `Shape` as `source`, which a type created at run time needs.
+/// `IntroduceOwner` calls `introduce_owner` on `source`, and returns null if that returns false.
 using Manager = void* (*)(Operation, void* target, void* source);
 
 /// Calls a reflected function. It constructs a returned value at `result`, or stores there the

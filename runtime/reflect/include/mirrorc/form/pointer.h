@@ -19,12 +19,6 @@ struct TargetOf<P, std::enable_if_t<std::is_pointer_v<Bare<Outcome<way::Target, 
     using Type = std::remove_pointer_t<Bare<Outcome<way::Target, P>>>;
 };
 
-/// Its result type is `shared_ptr<const void>` for any `shared_ptr`, and likewise for other
-/// pointers of that design.
-template <template <class> class Shared, class T,
-          class = std::enable_if_t<std::is_constructible_v<Shared<T>, const Shared<T>&, T*>>>
-Shared<const void> erase_target(const Shared<T>&);
-
 template <class P>
 using OwnerOf = decltype(detail::erase_target(std::declval<Outcome<way::Lock, P>>()));
 

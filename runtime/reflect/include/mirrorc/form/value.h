@@ -3,6 +3,7 @@
 #pragma once
 
 #include <mirrorc/adaptor.h>
+#include <mirrorc/detail/shared_self.h>
 #include <mirrorc/instance.h>
 #include <mirrorc/shape.h>
 
@@ -136,6 +137,10 @@ MIRRORC_HIDDEN void* manage(Operation operation, [[maybe_unused]] void* target,
             *to = static_cast<const T&>(*from);
         else if constexpr ((Traits & Shape::MoveAssignable) != 0)
             *to = static_cast<T&&>(*from);
+        break;
+    case Operation::IntroduceOwner:
+        if constexpr ((Traits & Shape::SharesItself) != 0)
+            return introduce_owner(*from, *static_cast<ErasedOwner*>(target)) ? source : nullptr;
         break;
     case Operation::TypeInfo:
 #if defined(__GXX_RTTI) || defined(_CPPRTTI)

@@ -103,6 +103,13 @@ struct MIRRORC_HIDDEN Scripted final : Subclass {
             return const_cast<std::type_info*>(&typeid(Scripted));
 #endif
             break;
+        case Operation::IntroduceOwner:
+            if constexpr (detail::is_valid<detail::SelfOwner, Subclass>) {
+                Subclass& object = *static_cast<Scripted*>(source);
+                if (detail::introduce_owner(object, *static_cast<detail::ErasedOwner*>(target)))
+                    return source;
+            }
+            break;
         }
         return nullptr;
     }
