@@ -258,3 +258,14 @@ fn an_alias_of_a_template_has_its_constructors() {
     sandbox.write("main.cpp", main).generate().success();
     assert_eq!(sandbox.cxx(GCC).run(&["main.cpp"]).success().stdout, "4");
 }
+
+#[test]
+fn a_glm_that_is_too_old_is_refused_with_the_version_that_is_needed() {
+    let sandbox = binding("", "");
+    let version = "#define GLM_VERSION_MAJOR 0\n#define GLM_VERSION_PATCH 6\n";
+    sandbox.write("lib/glm/glm.hpp", version);
+    sandbox.write("lib/glm/gtc/matrix_transform.hpp", "").write("lib/glm/gtc/quaternion.hpp", "");
+    sandbox.edit("mirrorc.toml", "\"lib.h\"", "\"mirrorc/glm.h\"");
+    let run = sandbox.generate();
+    assert!(run.exits(1).stderr.contains("needs GLM 0.9.9 or later"), "{}", run.stderr);
+}

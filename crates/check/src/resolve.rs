@@ -392,7 +392,7 @@ impl<'a> Checker<'a, '_> {
             }
             Shape::Instance { template, .. } if template.starts_with("glm::") => {
                 format!(
-                    "bind GLM with `[[bind]]` and `header = \"mirrorc/glm.h\"`, or write {alias}"
+                    "bind GLM with a `[[bind]]` table that has `header = \"mirrorc/glm.h\"`, `scope = \"glm\"` and your `module` (under CMake, in the `CONFIG` file), or write {alias}"
                 )
             }
             Shape::Instance { template, .. } => format!(

@@ -142,7 +142,9 @@ impl SkipReason {
                 Phrase::plain("a table cannot have a property that a getter computes")
             }
             Self::StaticField => Phrase::plain("the engine has no static properties"),
-            Self::NotVector => Phrase::plain("it is not plain data of just two or three floats"),
+            Self::NotVector => {
+                Phrase::plain("it is not a trivially copyable struct of just two or three floats")
+            }
             Self::ChangesVector => Phrase::plain("it is not `const`, and a `vector` cannot change"),
             Self::OperatorOfVector => Phrase::plain("a `vector` has only Luau's own operators"),
             Self::NotPlainData => {

@@ -2,6 +2,7 @@
 // `[[bind]]`. It reflects `glm::vec2`, `vec3`, `vec4`, `ivec2`, `ivec3`, `quat`, `mat3` and `mat4`
 // as values with GLM's constructors and operators, so your properties and functions can use them.
 //
+// - It needs GLM 0.9.9 or later.
 // - In Luau, `vec2` and `vec3` are the built-in `vector`.
 // - In C#, write a scalar on the right: `v * 2`.
 // - The fields of a matrix are its columns, `c0` to `c3`.
@@ -17,6 +18,10 @@
 #include <glm/glm.hpp>
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/quaternion.hpp>
+
+#if GLM_VERSION_MAJOR == 0 && GLM_VERSION_PATCH < 9
+#error "mirrorc/glm.h needs GLM 0.9.9 or later; reflect the types of an older GLM through aliases"
+#endif
 
 // The arguments of these macros are types, which cannot be put in parentheses.
 // NOLINTBEGIN(bugprone-macro-parentheses)
