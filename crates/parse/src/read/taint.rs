@@ -73,7 +73,8 @@ impl<'u> TaintAnalysis<'u> {
     }
 
     pub fn begin_section(&mut self, section: usize) {
-        let arises = |it: &TaintSource| (self.section + 1..=section).contains(&it.error.section);
+        let arises =
+            |it: &TaintSource| self.section < it.error.section && it.error.section <= section;
         if std::mem::take(&mut self.skipped_later_section) || self.taint_sources.iter().any(arises)
         {
             self.clean.clear();
