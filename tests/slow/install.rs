@@ -141,7 +141,13 @@ fn the_archive_is_an_sdk_with_the_manual_the_licences_and_completions() {
     let made = cargo(&["xtask", "dist", "--debug"]).run();
     let archive = made.success().stdout.trim();
     sandbox.command("tar").args(["-xzf", archive, "--strip-components=1"]).run().success();
-    for file in ["mirrorcConfig.cmake", "docs/install.md", "completions/_mirrorc", "LICENSE-MIT"] {
+    for file in [
+        "mirrorcConfig.cmake",
+        "docs/install.md",
+        "manual/api/cpp/index.html",
+        "completions/_mirrorc",
+        "LICENSE-MIT",
+    ] {
         assert!(sandbox.path(file).is_file(), "{file}");
     }
     let notices = sandbox.read("LICENSE-THIRD-PARTY");

@@ -1,7 +1,7 @@
 //! `cargo xtask dist`: packs the SDK with the manual, the licences and the shell completions.
 
 use crate::cross::{self, System};
-use crate::{cargo, conda, process::Exec, repository};
+use crate::{cargo, conda, docs, process::Exec, repository};
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use clap::{Args, ValueEnum};
@@ -40,13 +40,15 @@ pub fn run(options: &Options) -> Result<()> {
     let systems = if options.all { System::value_variants() } else { &options.system };
     // The host's own build writes the SDK and the completions, which are the same for every system.
     let local = cargo::build("mirrorc", if systems.is_empty() { profile } else { "dev" })?;
+    let book = docs::build()?;
     if systems.is_empty() {
         let about = cargo::command("-vV").read()?;
         let host = about.lines().find_map(|line| line.strip_prefix("host: ")).context("no host")?;
-        archive(&write_release(&local, &local, host)?)?;
+        archive(&write_release(&local, &local, &book, host)?)?;
     }
     for &system in systems {
-        let folder = write_release(&local, &cross::build(system, profile)?, system.triple())?;
+        let folder =
+            write_release(&local, &cross::build(system, profile)?, &book, system.triple())?;
         archive(&folder)?;
         if options.conda {
             package_for_conda(&folder, system)?;
@@ -56,7 +58,12 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 /// Assembles the folder of a release around the program `shipped`, and returns it.
-fn write_release(local: &Utf8Path, shipped: &Utf8Path, triple: &str) -> Result<Utf8PathBuf> {
+fn write_release(
+    local: &Utf8Path,
+    shipped: &Utf8Path,
+    book: &Utf8Path,
+    triple: &str,
+) -> Result<Utf8PathBuf> {
     let dist = local.ancestors().nth(2).context("no target folder")?.join("dist");
     let folder = dist.join(format!("mirrorc-{VERSION}-{triple}"));
     if folder.exists() {
@@ -69,6 +76,7 @@ fn write_release(local: &Utf8Path, shipped: &Utf8Path, triple: &str) -> Result<U
     fs::remove_file(in_bin(local))?;
     copy(shipped, &in_bin(shipped))?;
     COPIED.iter().try_for_each(|path| copy(&repository().join(path), &folder.join(path)))?;
+    copy(book, &folder.join("manual"))?;
     fs::write(folder.join("LICENSE-THIRD-PARTY"), notices(triple)?)?;
     fs::create_dir(folder.join("completions"))?;
     for (shell, file) in COMPLETIONS {

@@ -10,6 +10,12 @@ use camino::{Utf8Path, Utf8PathBuf};
 use std::{fs, process::Command};
 
 pub fn run() -> Result<()> {
+    println!("The manual is in {}", build()?.join("index.html"));
+    Ok(())
+}
+
+/// Builds the book, and returns its folder.
+pub fn build() -> Result<Utf8PathBuf> {
     let tools = conda::environment("docs-tools", &["mdbook=0.5", "doxygen=1.18"], "bin/doxygen")?;
     let (work, book) = (repository().join("target/docs"), repository().join("target/book"));
     if work.exists() {
@@ -27,8 +33,7 @@ pub fn run() -> Result<()> {
 
     links::check(&book)?;
     reference.check()?;
-    println!("The manual is in {}", book.join("index.html"));
-    Ok(())
+    Ok(book)
 }
 
 /// Lists the files in `folder` and beneath it, in order of their paths.
