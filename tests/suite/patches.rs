@@ -3,7 +3,7 @@
 use mirrorc_tests::{CLANG, Runnable, readers};
 
 const CHECKS: [&str; 4] =
-    ["checks/manual.cpp", "checks/pointers.cpp", "checks/prefabs.cpp", "checks/replication.cpp"];
+    ["checks/listings.cpp", "checks/pointers.cpp", "checks/prefabs.cpp", "checks/replication.cpp"];
 
 /// One test, so that the generated code is compiled once.
 #[test]
