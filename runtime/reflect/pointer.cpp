@@ -47,17 +47,16 @@ void* first_base(Ref object, std::uint64_t cpp_id) {
 
 } // namespace
 
-bool detail::connect_shared_self(Ref pointer, Ref object) {
+void detail::connect_shared_self(Ref pointer, Ref object) {
     const PointerShape& shape = *pointer_of(pointer.shape());
     if (!shape.share || !object.shape().can(Shape::SharesItself))
-        return false;
+        return;
     Value owner = *Value::make(*shape.owner_shape);
     ErasedOwner erased{shape.owner_shape->cpp_id, owner.ref().data()};
     shape.get_owner(pointer.data(), erased.address);
     if (!object.shape().complete().manage_(Operation::IntroduceOwner, &erased, object.data()))
-        return false;
+        return;
     shape.share(pointer.data(), erased.address, const_cast<void*>(shape.get(pointer.data())));
-    return true;
 }
 
 Result<Ref> Ref::target() const {

@@ -2,7 +2,6 @@
 
 use mirrorc_tests::{Runnable, Sandbox, repository};
 use rayon::prelude::*;
-use std::fs;
 
 /// Each code with its level.
 fn listed() -> Vec<(String, String)> {
@@ -44,7 +43,7 @@ fn every_code_has_a_page_and_a_row_in_the_manual() {
     let mut pages: Vec<_> = pages.map(|page| page.unwrap().file_name().to_owned()).collect();
     pages.sort();
     assert_eq!(pages, listed.iter().map(|(code, _)| format!("{code}.md")).collect::<Vec<_>>());
-    let manual = fs::read_to_string(repository().join("docs/diagnostic-codes.md")).unwrap();
+    let manual = mirrorc_tests::manual::read("docs/diagnostic-codes.md");
     for (code, level) in listed {
         assert!(manual.contains(&format!("(#{}) | {level} |", code.to_lowercase())), "{code}");
     }

@@ -26,7 +26,7 @@ void* make_owned(const Plan& plan, const Target& owner) {
     if (!made)
         return nullptr;
     // The checks in `emplace` would pass for the next such object too, so that one skips them. An
-    // object that may need `connect_shared_self` cannot.
+    // object that shares itself must still go through `emplace`, which connects it to its owner.
     const void* const held = pointer.get(owner.value);
     if (is_struct && !plan.shape->can(Shape::SharesItself) &&
         is_within(held, made->data(), plan.size)) {

@@ -50,7 +50,7 @@ bool introduce_owner(T& object, const ErasedOwner& erased) {
     return true;
 }
 
-/// Call this after `pointer` has adopted `object`. It returns whether it had to change the owner.
-MIRRORC_API bool connect_shared_self(Ref pointer, Ref object);
+/// Call this after `pointer` has adopted `object`.
+MIRRORC_API void connect_shared_self(Ref pointer, Ref object);
 
 } // namespace mirrorc::detail
